@@ -1,0 +1,28 @@
+"""Errors, sorted by who can fix them. Each message is written for the user."""
+
+
+class PocketJudgeError(Exception):
+    """Base of every error that this package raises on purpose."""
+
+    code = "internal"
+
+
+class InputError(PocketJudgeError):
+    """A file, rubric or option that the user has to fix."""
+
+    code = "input"
+
+
+class GradingError(PocketJudgeError):
+    """One case got no sound verdict. The run records the reason and goes on.
+
+    The message is stored, so it never quotes a judge's reply.
+    """
+
+    code = "grading"
+
+
+class JudgeError(PocketJudgeError):
+    """The judge cannot grade any case (a refused key, an unknown model, a lost GPU), so the run stops."""
+
+    code = "judge"

@@ -1,0 +1,129 @@
+"""What a judge is asked, what it returns, and the Protocol that every engine implements."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from pocketjudge.core.reply_format import ReplyFormat
+
+Mode = Literal["read", "write", "think"]
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """The end of the last user turn, and the words that the reply may start with."""
+
+    text: str
+    labels: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ReadPrompt:
+    """One conversation for each question, laid out so that an engine can reuse what they have in common."""
+
+    # The system turn and the worked examples: the same for every case of a rubric.
+    shared: tuple[Message, ...]
+    # The start of the last user turn: the same for every question.
+    case: str
+    questions: tuple[Question, ...]
+
+    def messages(self, question: Question) -> tuple[Message, ...]:
+        return (*self.shared, Message("user", self.case + question.text))
+
+
+@dataclass(frozen=True, slots=True)
+class WritePrompt:
+    """A conversation whose last turn is the user's. All turns before it are the same for every case."""
+
+    messages: tuple[Message, ...]
+    max_tokens: int
+    # Engines that can hold a reply to a format do so. None asks for free text.
+    format: ReplyFormat | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """Tokens that the model really processed: those reused from a cache are left out."""
+
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.prompt_tokens + other.prompt_tokens, self.completion_tokens + other.completion_tokens
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """For each question, the probability of each label as the reply's first token.
+
+    They are shares of the whole vocabulary, not rescaled, so that a judge that
+    would rather say something else can be told from one that is undecided.
+    """
+
+    probabilities: tuple[Mapping[str, float], ...]
+    usage: Usage = Usage()
+
+
+@dataclass(frozen=True, slots=True)
+class WrittenToken:
+    text: str
+    # The likeliest token texts at this position, with their probabilities.
+    alternatives: Mapping[str, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    text: str
+    cut_short: bool = False
+    usage: Usage = Usage()
+    # Where the engine reports them; their texts join up to `text`.
+    tokens: tuple[WrittenToken, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class JudgeInfo:
+    """Stored in run files, so it never holds a key."""
+
+    # "kind:model", such as "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct".
+    name: str
+    # Whatever else changes this judge's verdicts: revision, precision, server address.
+    fingerprint: str = ""
+
+
+class Judge(Protocol):
+    """`read` and `write` raise GradingError for a fault of one prompt, and JudgeError for a fault of all."""
+
+    @property
+    def concurrency(self) -> int:
+        """How many calls are worth having in flight."""
+
+    async def load(self) -> JudgeInfo:
+        """Get ready to judge. Called before every run, so a repeat must be cheap."""
+
+    async def can_read(self) -> bool:
+        """Whether `read` works. Asked only when the user names no mode, so it may cost one call."""
+
+    async def read(self, prompt: ReadPrompt) -> Reading: ...
+
+    async def write(self, prompt: WritePrompt) -> Reply: ...
+
+    async def close(self) -> None:
+        """Release what is tied to the running event loop. The judge can be loaded again."""
+
+
+def label_probabilities(alternatives: Mapping[str, float], labels: tuple[str, ...]) -> dict[str, float]:
+    """Sum token probabilities by label, whatever the token's letter case and surrounding space."""
+    by_spelling = {label.casefold(): label for label in labels}
+    totals = dict.fromkeys(labels, 0.0)
+    for token, probability in alternatives.items():
+        if (label := by_spelling.get(token.strip().casefold())) is not None:
+            totals[label] += probability
+    return totals

@@ -1,0 +1,121 @@
+"""What grading one case gives. Nothing here can hold a judge's reasoning."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from pocketjudge.core.case import Case
+from pocketjudge.core.judge import Usage
+
+Status = Literal["pass", "fail", "error"]
+
+# Likert: 1 to 5, or 0 after a broken rule. Binary: 1 for yes, 0 for no.
+# Pairwise: "a", "b" or "tie". A metric: 0 to 1.
+Score = int | float | str
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """What the judge said on one criterion, before thresholds and auto-fails."""
+
+    score: Score
+    # They sum to 1, and are keyed "1" to "5", "yes" and "no", or "a" and "b".
+    probabilities: Mapping[str, float] | None = None
+    # The unrounded Likert score, or the probability of "yes" or of "b".
+    expected: float | None = None
+    # Pairwise only: whether the two orders disagreed.
+    order_changed: bool | None = None
+
+    def to_data(self) -> dict[str, Any]:
+        return _present(self)
+
+
+@dataclass(frozen=True, slots=True)
+class CriterionResult:
+    """Either a score and whether it passes, or the reason why there is none."""
+
+    score: Score | None = None
+    passed: bool | None = None
+    # None where no judge answered: after a broken rule, for a metric, or on an error.
+    verdict: Verdict | None = None
+    error: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class RubricResult:
+    status: Status
+    # The weighted mean of the criteria, from 0 (worst) to 1 (best). None on an error.
+    score: float | None = None
+    # The rules and auto-fail criteria that were broken, in words.
+    broken: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    status: Status
+    rubrics: Mapping[str, RubricResult]
+    # Keyed as by `rubric.keyed_criteria`.
+    criteria: Mapping[str, CriterionResult]
+    # Notes for a person, which change no grade.
+    flags: tuple[str, ...] = ()
+    usage: Usage = Usage()
+
+    @property
+    def scores(self) -> dict[str, Score | None]:
+        return {key: criterion.score for key, criterion in self.criteria.items()}
+
+    @property
+    def broken(self) -> list[str]:
+        return [rule for rubric in self.rubrics.values() for rule in rubric.broken]
+
+    @property
+    def error(self) -> str | None:
+        """Why criteria went ungraded, each reason once."""
+        reasons = dict.fromkeys(criterion.error for criterion in self.criteria.values())
+        return "; ".join(filter(None, reasons)) or None
+
+    def to_data(self) -> dict[str, Any]:
+        criteria = {key: _present(criterion) for key, criterion in self.criteria.items()}
+        for criterion in criteria.values():
+            if "verdict" in criterion:
+                criterion["verdict"] = criterion["verdict"].to_data()
+        return {
+            **_present(self),
+            "rubrics": {name: _present(rubric) for name, rubric in self.rubrics.items()},
+            "criteria": criteria,
+            "usage": _present(self.usage),
+        }
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> "Result":
+        return cls(
+            status=data["status"],
+            rubrics={
+                name: RubricResult(rubric["status"], rubric.get("score"), tuple(rubric.get("broken", ())))
+                for name, rubric in data["rubrics"].items()
+            },
+            criteria={
+                key: CriterionResult(
+                    criterion.get("score"),
+                    criterion.get("passed"),
+                    Verdict(**criterion["verdict"]) if "verdict" in criterion else None,
+                    criterion.get("error"),
+                )
+                for key, criterion in data["criteria"].items()
+            },
+            flags=tuple(data.get("flags", ())),
+            usage=Usage(**data["usage"]),
+        )
+
+
+class Row(NamedTuple):
+    """A case in a run. Its result is None until it has been graded."""
+
+    position: int
+    case: Case
+    result: Result | None
+
+
+def _present(value: Any) -> dict[str, Any]:
+    """A slotted dataclass's fields, less the empty ones. `dataclasses.asdict` is ten times slower."""
+    return {name: held for name in value.__slots__ if (held := getattr(value, name)) not in (None, ())}

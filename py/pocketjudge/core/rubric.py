@@ -1,0 +1,67 @@
+"""What a rubric holds. `rubric_reader` makes one from what a user wrote."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pocketjudge.core.case import Case
+from pocketjudge.core.rules import Rule
+
+Scale = Literal["likert", "binary", "pairwise"]
+
+LIKERT_LOW, LIKERT_HIGH = 1, 5
+
+
+@dataclass(frozen=True, slots=True)
+class Criterion:
+    name: str
+    question: str = ""
+    scale: Scale = "likert"
+    # The lowest passing score, or the highest where yes is bad. For Likert criteria and metrics.
+    threshold: float = 3
+    # What each score means, keyed "1" to "5", or "yes" and "no".
+    scores: Mapping[str, str] = field(default_factory=dict)
+    weight: float = 1
+    yes_is_bad: bool = False
+    auto_fail: bool = False
+    # A key of `metrics.METRICS`: the criterion is then computed in code, from 0 to 1, with no judge.
+    metric: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Rubric:
+    name: str
+    criteria: tuple[Criterion, ...]
+    scale: Scale = "likert"
+    description: str = ""
+    instructions: str = ""
+    rules: tuple[Rule, ...] = ()
+    # Cases whose `human` holds a known verdict.
+    examples: tuple[Case, ...] = ()
+    # Supporting fields that every case must have, and those that the judge is not shown.
+    needs: tuple[str, ...] = ()
+    ignores: tuple[str, ...] = ()
+
+    @property
+    def judged(self) -> tuple[Criterion, ...]:
+        """The criteria that take a judge."""
+        return tuple(criterion for criterion in self.criteria if criterion.metric is None)
+
+
+def keyed_criteria(rubrics: Sequence[Rubric]) -> dict[str, tuple[Rubric, Criterion]]:
+    """Key each criterion as results and human labels do: its name, or "rubric.name" where names clash."""
+    uses = Counter(criterion.name for rubric in rubrics for criterion in rubric.criteria)
+    return {
+        criterion.name if uses[criterion.name] == 1 else f"{rubric.name}.{criterion.name}": (
+            rubric,
+            criterion,
+        )
+        for rubric in rubrics
+        for criterion in rubric.criteria
+    }
+
+
+def normalise(score: float, low: float = LIKERT_LOW, high: float = LIKERT_HIGH) -> float:
+    """Place a score between 0 and 1 on its scale."""
+    return (score - low) / (high - low)

@@ -1,0 +1,99 @@
+"""Auto-fail rules: checks in code that run before any model call."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, NoReturn
+
+from pocketjudge.core.sentences import first_sentence, last_sentence
+
+Within = Literal["anywhere", "first_sentence", "last_sentence"]
+
+_TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"", "\u00ad\u200b\u2060\ufeff")
+_CITATION = re.compile(
+    r"\[\^?\d{1,4}(?:[,\u2013-] ?\d{1,4}){0,20}\]"  # [1], [2, 3], [^4]
+    r"|https?://\S+"
+    r"|\([A-Z][^()\n]{0,80}[ ,](?:1[5-9]|20)\d\d[a-z]?\)"  # (Lee et al., 2020)
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    # A key of `RULE_KINDS`.
+    kind: str
+    value: str | int | bool | tuple[str, ...]
+    within: Within = "anywhere"
+    match_case: bool = False
+    name: str = ""
+
+    def describe(self) -> str:
+        shown = ", ".join(self.value) if isinstance(self.value, tuple) else self.value
+        text = RULE_KINDS[self.kind].wording.format(shown)
+        if self.within != "anywhere":
+            text += f" in the {self.within.replace('_', ' ')}"
+        return f"{self.name}: {text}" if self.name else text
+
+    def is_kept_by(self, output: str) -> bool:
+        if self.within != "anywhere":
+            output = first_sentence(output) if self.within == "first_sentence" else last_sentence(output)
+        return RULE_KINDS[self.kind].holds(output, self.value, self.match_case)
+
+
+def _comparable(text: str, match_case: bool) -> str:
+    """Curly quotes, line wraps and invisible characters do not make a different text."""
+    text = " ".join(unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY).split())
+    return text if match_case else text.casefold()
+
+
+def _contains(output: str, text: str, match_case: bool) -> bool:
+    return _comparable(text, match_case) in _comparable(output, match_case)
+
+
+def _matches(output: str, pattern: str, match_case: bool) -> bool:
+    return re.search(pattern, output, 0 if match_case else re.IGNORECASE) is not None
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"{name} is not JSON")
+
+
+def _is_json(output: str) -> bool:
+    try:
+        json.loads(output, parse_constant=_refuse_constant, parse_int=str)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def _has_headings(output: str, headings: tuple[str, ...], match_case: bool) -> bool:
+    """A heading is a line of its own, with or without Markdown marks, a number or a colon."""
+
+    def bare(line: str) -> str:
+        return re.sub(r"^\d{1,3}[.)] ", "", _comparable(line, match_case).strip("#*_: "))
+
+    return {bare(heading) for heading in headings} <= {bare(line) for line in output.splitlines()}
+
+
+class RuleKind(NamedTuple):
+    value_type: type
+    wording: str
+    holds: Callable[[str, Any, bool], bool]
+
+
+RULE_KINDS = {
+    "require": RuleKind(str, 'must contain "{}"', _contains),
+    "forbid": RuleKind(str, 'must not contain "{}"', lambda *given: not _contains(*given)),
+    "require_pattern": RuleKind(str, "must match /{}/", _matches),
+    "forbid_pattern": RuleKind(str, "must not match /{}/", lambda *given: not _matches(*given)),
+    "min_words": RuleKind(int, "must have at least {} words", lambda text, n, _: len(text.split()) >= n),
+    "max_words": RuleKind(int, "must have at most {} words", lambda text, n, _: len(text.split()) <= n),
+    "min_chars": RuleKind(int, "must have at least {} characters", lambda text, n, _: len(text) >= n),
+    "max_chars": RuleKind(int, "must have at most {} characters", lambda text, n, _: len(text) <= n),
+    "valid_json": RuleKind(bool, "must be valid JSON", lambda text, *_: _is_json(text)),
+    "require_headings": RuleKind(list, "must have the headings {}", _has_headings),
+    "min_citations": RuleKind(
+        int, "must cite at least {} source(s)", lambda text, n, _: len(set(_CITATION.findall(text))) >= n
+    ),
+}

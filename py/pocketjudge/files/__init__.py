@@ -1,0 +1,1 @@
+"""Cases and rubrics in; runs and reports out."""

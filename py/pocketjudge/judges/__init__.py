@@ -1,0 +1,1 @@
+"""The engines that can act as a judge, each behind `core.judge.Judge`."""

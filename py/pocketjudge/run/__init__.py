@@ -1,0 +1,1 @@
+"""The one loop: cases, then rules, then the judge, then results."""
