@@ -1,8 +1,9 @@
 """One thing to grade."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from typing import Any
+
+from pocketjudge.core.value import Value
 
 # True or False for a binary criterion, a number for Likert, "a", "b" or "tie" for pairwise.
 HumanLabel = bool | float | str
@@ -12,8 +13,7 @@ OUTPUT_FIELDS = ("output", "output_a", "output_b")
 TEXT_FIELDS = ("id", *SUPPORTING_FIELDS, *OUTPUT_FIELDS, "group", "model")
 
 
-@dataclass(frozen=True, slots=True)
-class Case:
+class Case(Value, frozen=True):
     """A missing field is None; an empty output is an answer like any other.
 
     Ids need not be unique: within a run, a case is known by its position.
@@ -28,21 +28,12 @@ class Case:
     output_b: str | None = None
     group: str | None = None
     model: str | None = None
-    human: Mapping[str, HumanLabel] = field(default_factory=dict)
+    human: Mapping[str, HumanLabel] = {}
     # The user's other fields, as JSON values, carried along untouched.
-    extra: Mapping[str, Any] = field(default_factory=dict)
+    extra: Mapping[str, Any] = {}
 
     def texts(self) -> Iterator[str]:
         """Yield every text that a judge may be shown."""
         for name in (*SUPPORTING_FIELDS, *OUTPUT_FIELDS):
             if text := getattr(self, name):
                 yield text
-
-    def to_data(self) -> dict[str, Any]:
-        """Return JSON values from which `Case(**data)` makes an equal case."""
-        data = {name: value for name in TEXT_FIELDS if (value := getattr(self, name)) is not None}
-        if self.human:
-            data["human"] = dict(self.human)
-        if self.extra:
-            data["extra"] = dict(self.extra)
-        return data

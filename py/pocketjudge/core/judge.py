@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from pocketjudge.core.reply_format import ReplyFormat
+from pocketjudge.core.value import Value
 
 Mode = Literal["read", "write", "think"]
 
@@ -47,8 +48,7 @@ class WritePrompt:
     format: ReplyFormat | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Usage:
+class Usage(Value, frozen=True):
     """Tokens that the model really processed: those reused from a cache are left out."""
 
     prompt_tokens: int = 0
@@ -88,8 +88,7 @@ class Reply:
     tokens: tuple[WrittenToken, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class JudgeInfo:
+class JudgeInfo(Value, frozen=True):
     """Stored in run files, so it never holds a key."""
 
     # "kind:model", such as "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct".

@@ -1,11 +1,11 @@
 """What grading one case gives. Nothing here can hold a judge's reasoning."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from pocketjudge.core.case import Case
 from pocketjudge.core.judge import Usage
+from pocketjudge.core.value import Value
 
 Status = Literal["pass", "fail", "error"]
 
@@ -14,8 +14,7 @@ Status = Literal["pass", "fail", "error"]
 Score = int | float | str
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
+class Verdict(Value, frozen=True):
     """What the judge said on one criterion, before thresholds and auto-fails."""
 
     score: Score
@@ -26,12 +25,8 @@ class Verdict:
     # Pairwise only: whether the two orders disagreed.
     order_changed: bool | None = None
 
-    def to_data(self) -> dict[str, Any]:
-        return _present(self)
 
-
-@dataclass(frozen=True, slots=True)
-class CriterionResult:
+class CriterionResult(Value, frozen=True):
     """Either a score and whether it passes, or the reason why there is none."""
 
     score: Score | None = None
@@ -41,8 +36,7 @@ class CriterionResult:
     error: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class RubricResult:
+class RubricResult(Value, frozen=True):
     status: Status
     # The weighted mean of the criteria, from 0 (worst) to 1 (best). None on an error.
     score: float | None = None
@@ -50,8 +44,7 @@ class RubricResult:
     broken: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Result:
+class Result(Value, frozen=True):
     status: Status
     rubrics: Mapping[str, RubricResult]
     # Keyed as by `rubric.keyed_criteria`.
@@ -74,39 +67,6 @@ class Result:
         reasons = dict.fromkeys(criterion.error for criterion in self.criteria.values())
         return "; ".join(filter(None, reasons)) or None
 
-    def to_data(self) -> dict[str, Any]:
-        criteria = {key: _present(criterion) for key, criterion in self.criteria.items()}
-        for criterion in criteria.values():
-            if "verdict" in criterion:
-                criterion["verdict"] = criterion["verdict"].to_data()
-        return {
-            **_present(self),
-            "rubrics": {name: _present(rubric) for name, rubric in self.rubrics.items()},
-            "criteria": criteria,
-            "usage": _present(self.usage),
-        }
-
-    @classmethod
-    def from_data(cls, data: Mapping[str, Any]) -> "Result":
-        return cls(
-            status=data["status"],
-            rubrics={
-                name: RubricResult(rubric["status"], rubric.get("score"), tuple(rubric.get("broken", ())))
-                for name, rubric in data["rubrics"].items()
-            },
-            criteria={
-                key: CriterionResult(
-                    criterion.get("score"),
-                    criterion.get("passed"),
-                    Verdict(**criterion["verdict"]) if "verdict" in criterion else None,
-                    criterion.get("error"),
-                )
-                for key, criterion in data["criteria"].items()
-            },
-            flags=tuple(data.get("flags", ())),
-            usage=Usage(**data["usage"]),
-        )
-
 
 class Row(NamedTuple):
     """A case in a run. Its result is None until it has been graded."""
@@ -114,8 +74,3 @@ class Row(NamedTuple):
     position: int
     case: Case
     result: Result | None
-
-
-def _present(value: Any) -> dict[str, Any]:
-    """A slotted dataclass's fields, less the empty ones. `dataclasses.asdict` is ten times slower."""
-    return {name: held for name in value.__slots__ if (held := getattr(value, name)) not in (None, ())}

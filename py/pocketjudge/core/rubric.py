@@ -2,26 +2,25 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Literal
 
 from pocketjudge.core.case import Case
 from pocketjudge.core.rules import Rule
+from pocketjudge.core.value import Value
 
 Scale = Literal["likert", "binary", "pairwise"]
 
 LIKERT_LOW, LIKERT_HIGH = 1, 5
 
 
-@dataclass(frozen=True, slots=True)
-class Criterion:
+class Criterion(Value, frozen=True):
     name: str
     question: str = ""
     scale: Scale = "likert"
     # The lowest passing score, or the highest where yes is bad. For Likert criteria and metrics.
     threshold: float = 3
     # What each score means, keyed "1" to "5", or "yes" and "no".
-    scores: Mapping[str, str] = field(default_factory=dict)
+    scores: Mapping[str, str] = {}
     weight: float = 1
     yes_is_bad: bool = False
     auto_fail: bool = False
@@ -29,8 +28,7 @@ class Criterion:
     metric: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Rubric:
+class Rubric(Value, frozen=True):
     name: str
     criteria: tuple[Criterion, ...]
     scale: Scale = "likert"

@@ -4,10 +4,10 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, NoReturn
 
 from pocketjudge.core.sentences import first_sentence, last_sentence
+from pocketjudge.core.value import Value
 
 Within = Literal["anywhere", "first_sentence", "last_sentence"]
 
@@ -19,8 +19,7 @@ _CITATION = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Rule:
+class Rule(Value, frozen=True):
     # A key of `RULE_KINDS`.
     kind: str
     value: str | int | bool | tuple[str, ...]
