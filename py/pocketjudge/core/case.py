@@ -1,12 +1,13 @@
 """One thing to grade."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, Literal
 
 from pocketjudge.core.value import Value
 
 # True or False for a binary criterion, a number for Likert, "a", "b" or "tie" for pairwise.
 HumanLabel = bool | float | str
+Drawn = Literal["random", "uncertain"]
 
 SUPPORTING_FIELDS = ("input", "context", "reference")
 OUTPUT_FIELDS = ("output", "output_a", "output_b")
@@ -29,6 +30,8 @@ class Case(Value, frozen=True):
     group: str | None = None
     model: str | None = None
     human: Mapping[str, HumanLabel] = {}
+    # How a spot check chose this case for labelling. Only "random" ones may correct a pass rate.
+    drawn: Drawn | None = None
     # The user's other fields, as JSON values, carried along untouched.
     extra: Mapping[str, Any] = {}
 
