@@ -1,7 +1,7 @@
 """What a judge is asked, what it returns, and the Protocol that every engine implements."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from pocketjudge.core.reply_format import ReplyFormat
@@ -69,7 +69,7 @@ class Reading:
     """
 
     probabilities: tuple[Mapping[str, float], ...]
-    usage: Usage = Usage()
+    usage: Usage = field(default_factory=Usage)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +83,7 @@ class WrittenToken:
 class Reply:
     text: str
     cut_short: bool = False
-    usage: Usage = Usage()
+    usage: Usage = field(default_factory=Usage)
     # Where the engine reports them; their texts join up to `text`.
     tokens: tuple[WrittenToken, ...] = ()
 

@@ -41,6 +41,10 @@ class Rubric(Value, frozen=True):
     needs: tuple[str, ...] = ()
     ignores: tuple[str, ...] = ()
 
+    def __hash__(self) -> int:
+        # Lets prompts be cached by rubric, though some fields hold dictionaries.
+        return hash(self.name)
+
     @property
     def judged(self) -> tuple[Criterion, ...]:
         """The criteria that take a judge."""

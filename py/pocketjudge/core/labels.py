@@ -1,0 +1,69 @@
+"""Human labels, as people type them and as scores on a criterion's scale."""
+
+import math
+import re
+
+from pocketjudge.core.case import Case, HumanLabel
+from pocketjudge.core.result import Score
+from pocketjudge.core.rubric import LIKERT_HIGH, LIKERT_LOW, Criterion
+
+_WORDS: dict[str, HumanLabel] = {
+    **dict.fromkeys(("true", "t", "yes", "y", "correct", "right", "\u2713", "\u2714"), True),
+    **dict.fromkeys(("false", "f", "no", "n", "incorrect", "wrong", "\u2717", "\u2718"), False),
+    # Kept as words, because a pass is a "no" where yes is bad.
+    **dict.fromkeys(("pass", "passed", "good", "ok"), "pass"),
+    **dict.fromkeys(("fail", "failed", "bad"), "fail"),
+    **dict.fromkeys(("a", "output_a", "output a", "model_a", "baseline"), "a"),
+    **dict.fromkeys(("b", "output_b", "output b", "model_b", "candidate"), "b"),
+    **dict.fromkeys(("tie", "draw", "same", "equal"), "tie"),
+}
+_BLANKS = frozenset({"", "-", "?", "n/a", "#n/a", "na", "nan", "none", "null"})
+_NUMBER = re.compile(r"(\d{1,6}(?:[.,]\d{1,20})?)(?: ?(?:/|out of) ?5| stars?)?")
+
+
+def read_label(value: object) -> HumanLabel | None:
+    """Return the label that a cell holds, or None for a blank. Raise ValueError for anything else."""
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, int | float) and abs(value) < 1e6:
+        return float(value)
+    if isinstance(value, float) and math.isnan(value):
+        return None
+    if isinstance(value, str):
+        text = " ".join(value.split()).casefold().rstrip(".")
+        if text in _BLANKS:
+            return None
+        if text in _WORDS:
+            return _WORDS[text]
+        if number := _NUMBER.fullmatch(text):
+            return float(number[1].replace(",", "."))
+    raise ValueError(f"{str(value)[:40]!r} is not a label: use yes or no, a score from 1 to 5, or a, b or tie")
+
+
+def label_score(label: HumanLabel, criterion: Criterion) -> Score | None:
+    """Return the label as a score on the criterion's scale, or None if it does not fit that scale."""
+    if criterion.scale == "pairwise":
+        return label if label in ("a", "b", "tie") else None
+    if criterion.scale == "binary" or criterion.metric:
+        if label in ("pass", "fail"):
+            return int((label == "pass") != criterion.yes_is_bad)
+        return int(label) if label in (0, 1) else None
+    is_number = not isinstance(label, bool | str)
+    return label if is_number and LIKERT_LOW <= float(label) <= LIKERT_HIGH else None
+
+
+def human_label(case: Case, key: str, criterion: Criterion) -> HumanLabel | None:
+    """Find a case's label for a criterion, by its key or its name, in any letter case."""
+    if key in case.human:
+        return case.human[key]
+    spelled = {_spelling(name): label for name, label in case.human.items()}
+    return spelled.get(_spelling(key), spelled.get(_spelling(criterion.name)))
+
+
+def human_score(case: Case, key: str, criterion: Criterion) -> Score | None:
+    label = human_label(case, key, criterion)
+    return None if label is None else label_score(label, criterion)
+
+
+def _spelling(name: str) -> str:
+    return name.casefold().replace(" ", "_").replace("-", "_")

@@ -1,0 +1,40 @@
+"""A run, as those who read it and the loop that fills it see it."""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+from pocketjudge.core.case import Case
+from pocketjudge.core.check import Check
+from pocketjudge.core.result import Result, Row
+from pocketjudge.core.setup import Setup
+from pocketjudge.core.summary import Summary
+
+
+class Run(Protocol):
+    @property
+    def setup(self) -> Setup: ...
+
+    @property
+    def created(self) -> str:
+        """When the run began, in ISO 8601 and UTC."""
+
+    def __len__(self) -> int: ...
+
+    def rows(self) -> Iterator[Row]:
+        """Yield every case with its latest result, in input order."""
+
+    def summary(self) -> Summary: ...
+
+
+class WritableRun(Run, Protocol):
+    @property
+    def check(self) -> Check | None: ...
+
+    def unfinished(self) -> Iterator[Row]:
+        """Yield the cases that have no result yet, or an error."""
+
+    def record(self, position: int, result: Result, seconds: float = 0) -> None: ...
+
+    def record_case(self, position: int, case: Case) -> None: ...
+
+    def record_check(self, check: Check, seconds: float = 0) -> None: ...

@@ -1,0 +1,146 @@
+"""From rules and verdicts to a case's outcome: pass, fail or error."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from pocketjudge.core.case import Case
+from pocketjudge.core.echo import holds_verdict
+from pocketjudge.core.judge import Usage
+from pocketjudge.core.metrics import METRICS
+from pocketjudge.core.result import CriterionResult, Result, RubricResult, Score, Status, Verdict
+from pocketjudge.core.rubric import LIKERT_HIGH, Criterion, Rubric, keyed_criteria, normalise
+
+HOLDS_VERDICT = "The case's text holds a verdict."
+
+
+def broken_rules(rubric: Rubric, case: Case) -> dict[str, list[str]]:
+    """For each output field that breaks rules, those rules in words."""
+    fields = ("output_a", "output_b") if rubric.scale == "pairwise" else ("output",)
+    return {
+        field: broken
+        for field in fields
+        if (output := getattr(case, field)) is not None
+        and (broken := [rule.describe() for rule in rubric.rules if not rule.is_kept_by(output)])
+    }
+
+
+def passes(criterion: Criterion, score: Score) -> bool:
+    if isinstance(score, str):
+        return score != "a"
+    if criterion.scale == "binary" and not criterion.metric:
+        return (score >= 0.5) != criterion.yes_is_bad
+    return score <= criterion.threshold if criterion.yes_is_bad else score >= criterion.threshold
+
+
+def merit(criterion: Criterion, score: Score) -> float:
+    """A score from 0 (worst) to 1 (best), whatever its scale and direction."""
+    if isinstance(score, str):
+        return {"a": 0.0, "tie": 0.5, "b": 1.0}[score]
+    share = max(0.0, normalise(score)) if criterion.scale == "likert" and not criterion.metric else score
+    return 1 - share if criterion.yes_is_bad else share
+
+
+def score_case(
+    case: Case,
+    rubrics: Sequence[Rubric],
+    verdicts: Mapping[str, Verdict | str],
+    usage: Usage = Usage(),
+    broken: Sequence[Mapping[str, list[str]]] | None = None,
+) -> Result:
+    """`verdicts` holds, by criterion key, a verdict or the reason for none.
+
+    `broken` is `broken_rules` for each rubric, where the caller has it already.
+    """
+    criteria: dict[str, CriterionResult] = {}
+    outcomes: dict[str, RubricResult] = {}
+    for number, (rubric, keyed) in enumerate(zip(rubrics, criteria_by_rubric(tuple(rubrics)), strict=True)):
+        by_output = broken_rules(rubric, case) if broken is None else broken[number]
+        outcomes[rubric.name], scored = _score_rubric(case, keyed, verdicts, by_output)
+        criteria |= scored
+    statuses = {outcome.status for outcome in outcomes.values()}
+    auto_failed = any(outcome.broken and outcome.status == "fail" for outcome in outcomes.values())
+    status = "fail" if auto_failed else _worst(statuses)
+    flags = (HOLDS_VERDICT,) if any(map(holds_verdict, case.texts())) else ()
+    return Result(status, outcomes, criteria, flags, usage)
+
+
+@lru_cache(maxsize=16)
+def criteria_by_rubric(rubrics: tuple[Rubric, ...]) -> list[dict[str, Criterion]]:
+    keyed = keyed_criteria(rubrics)
+    return [{key: pair[1] for key, pair in keyed.items() if pair[0] is rubric} for rubric in rubrics]
+
+
+def _worst(statuses: set[Status]) -> Status:
+    return "error" if "error" in statuses else "fail" if "fail" in statuses else "pass"
+
+
+def _score_rubric(
+    case: Case,
+    keyed: Mapping[str, Criterion],
+    verdicts: Mapping[str, Verdict | str],
+    by_output: Mapping[str, list[str]],
+) -> tuple[RubricResult, dict[str, CriterionResult]]:
+    if by_output.keys() & {"output_a", "output_b"}:
+        return _forfeit(keyed, by_output)
+    broken = by_output.get("output", [])
+    scored = {} if broken else {key: _score(case, one, verdicts.get(key)) for key, one in keyed.items()}
+    broken = broken or [
+        f'auto-fail criterion "{criterion.name}"'
+        for key, criterion in keyed.items()
+        if criterion.auto_fail and scored[key].passed is False
+    ]
+    if broken:
+        return RubricResult("fail", 0.0, tuple(broken)), {
+            key: CriterionResult(_worst_score(criterion), False, scored[key].verdict if scored else None)
+            for key, criterion in keyed.items()
+        }
+    merits = [merit(keyed[key], one.score) * keyed[key].weight for key, one in scored.items() if one.score is not None]
+    if len(merits) < len(keyed):
+        return RubricResult("error"), scored
+    score = sum(merits) / sum(criterion.weight for criterion in keyed.values()) if keyed else 1.0
+    return RubricResult("pass" if all(one.passed for one in scored.values()) else "fail", round(score, 4)), scored
+
+
+def _forfeit(
+    keyed: Mapping[str, Criterion], by_output: Mapping[str, list[str]]
+) -> tuple[RubricResult, dict[str, CriterionResult]]:
+    """In a pair, an output that breaks a rule loses. If both do, neither wins, and the case still fails."""
+    passed = "output_b" not in by_output
+    winner = "b" if passed else "tie" if "output_a" in by_output else "a"
+    broken = tuple(f"{field} {rule}" for field, rules in by_output.items() for rule in rules)
+    outcome = RubricResult("pass" if passed else "fail", float(passed), broken)
+    return outcome, dict.fromkeys(keyed, CriterionResult(winner, passed))
+
+
+def _worst_score(criterion: Criterion) -> Score:
+    """Zero, unless that would read as a good result."""
+    if criterion.scale == "pairwise":
+        return "a"
+    if not criterion.yes_is_bad:
+        return 0
+    return LIKERT_HIGH if criterion.scale == "likert" and not criterion.metric else 1
+
+
+def _score(case: Case, criterion: Criterion, verdict: Verdict | str | None) -> CriterionResult:
+    if isinstance(verdict, str):
+        return CriterionResult(error=verdict)
+    if criterion.metric:
+        score, verdict = _computed(case, criterion, criterion.metric), None
+    elif verdict is None:
+        return CriterionResult(error="The judge was not asked.")
+    else:
+        score = verdict.score
+    if criterion.scale == "pairwise" and criterion.yes_is_bad and score != "tie":
+        # The question picks out the worse answer, and a score always names the winner.
+        score = "a" if score == "b" else "b"
+    return CriterionResult(score, passes(criterion, score), verdict)
+
+
+def _computed(case: Case, criterion: Criterion, metric: str) -> Score:
+    def measure(output: str | None) -> float:
+        return round(METRICS[metric](output or "", case.reference or ""), 4)
+
+    if criterion.scale != "pairwise":
+        return measure(case.output)
+    a, b = measure(case.output_a), measure(case.output_b)
+    return "a" if a > b else "b" if b > a else "tie"

@@ -1,0 +1,87 @@
+"""From label probabilities or a written reply to a verdict on each criterion."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+
+import msgspec
+
+from pocketjudge.core.errors import GradingError
+from pocketjudge.core.judge import Reply, label_probabilities
+from pocketjudge.core.reply_parser import Found, parse_reply
+from pocketjudge.core.result import Score, Verdict
+from pocketjudge.core.rubric import Criterion
+from pocketjudge.core.scales import probability_key, read_labels, written_labels, written_slot
+
+# With less than this on all labels together, the judge wanted to say something else.
+MIN_LABEL_PROBABILITY = 0.01
+# A pairwise preference closer than this to even is too close to call.
+TIE_MARGIN = 0.02
+
+_PLACES = 6
+_SWAPPED: dict[Score, Score] = {"a": "b", "b": "a", "tie": "tie"}
+
+
+def read_verdict(criterion: Criterion, probabilities: Mapping[str, float]) -> Verdict:
+    total = sum(probabilities.values())
+    # Written this way round so that NaN, from an overflow in the model, is refused too.
+    if not MIN_LABEL_PROBABILITY <= total < math.inf:
+        raise GradingError(
+            f"The judge put next to no probability ({total:.2g}) on {', '.join(read_labels(criterion))}."
+        )
+    return _from_probabilities(criterion, probabilities, read_labels(criterion))
+
+
+def written_verdicts(criteria: Sequence[Criterion], reply: Reply, judged_texts: Iterable[str]) -> list[Verdict]:
+    found = parse_reply(reply, [written_slot(criterion) for criterion in criteria], judged_texts)
+    return [_written(criterion, one, reply) for criterion, one in zip(criteria, found, strict=True)]
+
+
+def both_orders(given: Verdict, swapped: Verdict, *, average: bool) -> Verdict:
+    """Join the verdicts on a pair shown as given and shown swapped."""
+    changed = given.score != _SWAPPED[swapped.score]
+    if not average or given.expected is None or swapped.expected is None:
+        return Verdict("tie" if changed else given.score, order_changed=changed)
+    # In log-odds, a fixed liking for one position cancels out.
+    for_b = logistic((log_odds(given.expected) - log_odds(swapped.expected)) / 2)
+    return msgspec.structs.replace(_preference(for_b), order_changed=changed)
+
+
+def log_odds(probability: float) -> float:
+    clipped = min(max(probability, 10**-_PLACES), 1 - 10**-_PLACES)
+    return math.log(clipped / (1 - clipped))
+
+
+def logistic(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2
+
+
+def _preference(for_b: float) -> Verdict:
+    score = "tie" if abs(for_b - 0.5) < TIE_MARGIN else "b" if for_b > 0.5 else "a"
+    return Verdict(score, {"a": round(1 - for_b, _PLACES), "b": round(for_b, _PLACES)}, round(for_b, _PLACES))
+
+
+def _from_probabilities(
+    criterion: Criterion, probabilities: Mapping[str, float], labels: Mapping[str, Score]
+) -> Verdict:
+    total = sum(probabilities.values())
+    shares = {score: probabilities.get(label, 0.0) / total for label, score in labels.items()}
+    if criterion.scale == "pairwise":
+        return _preference(shares["b"])
+    expected = round(sum(int(score) * share for score, share in shares.items()), _PLACES)
+    named = {probability_key(criterion, score): round(share, _PLACES) for score, share in shares.items()}
+    return Verdict(math.floor(expected + 0.5), named, expected)
+
+
+def _written(criterion: Criterion, found: Found, reply: Reply) -> Verdict:
+    """The score is the one written. Probabilities, if any, are those of the token where it stands."""
+    labels = written_labels(criterion)
+    end = 0
+    for token in reply.tokens if criterion.scale != "pairwise" else ():
+        end += len(token.text)
+        if end > found.offset:
+            probabilities = label_probabilities(token.alternatives, tuple(labels))
+            if token.text.strip().lower() == found.label and probabilities[found.label] > 0:
+                read = _from_probabilities(criterion, probabilities, labels)
+                return msgspec.structs.replace(read, score=labels[found.label])
+            break
+    return Verdict(labels[found.label])
