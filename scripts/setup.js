@@ -1,0 +1,87 @@
+// Installs what a task needs. Only Node's own modules are used, since this runs before `npm ci`.
+
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("..", import.meta.url));
+
+const windows = process.platform === "win32";
+const venv = join(root, ".venv");
+const ownPython = process.env.POCKETJUDGE_PYTHON;
+
+/** The project's Python: `.venv`, unless POCKETJUDGE_PYTHON names one that already has all it needs. */
+export const python = ownPython ?? join(venv, windows ? "Scripts/python.exe" : "bin/python");
+
+/** Runs a command in the project's root, and ends this process if it fails. */
+export function run(command, args, options = {}) {
+  const done = spawnSync(command, args, { cwd: root, stdio: "inherit", encoding: "utf8", ...options });
+  if (done.error) console.error(`Could not run ${command}: ${done.error.message}`);
+  if (done.status !== 0) process.exit(done.status ?? 1);
+  return done.stdout;
+}
+
+/** Runs a tool from node_modules. */
+export function tool(name, args) {
+  run("npx", ["--no", "--", name, ...args], { shell: windows });
+}
+
+export function digest(...contents) {
+  const hash = createHash("sha256");
+  for (const content of contents) hash.update(content);
+  return hash.digest("hex").slice(0, 12);
+}
+
+/** Does the work unless its stamp shows that it was done for this very input file. */
+function once(stamp, input, work) {
+  const wanted = digest(readFileSync(join(root, input)));
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) return;
+  work();
+  writeFileSync(stamp, wanted);
+}
+
+export function installNodePackages() {
+  once(join(root, "node_modules", ".installed"), "package-lock.json", () =>
+    run("npm", ["ci", "--include=dev", "--no-audit", "--no-fund"], { shell: windows }),
+  );
+}
+
+function systemPython() {
+  const check = ["-c", "import sys; sys.exit(sys.version_info < (3, 11))"];
+  const names = ["python3", "python", "py", "python3.14", "python3.13", "python3.12", "python3.11"];
+  const found = names.find((name) => spawnSync(name, check).status === 0);
+  if (found) return found;
+  console.error("Pocket Judge needs Python 3.11 or later on PATH.");
+  process.exit(1);
+}
+
+function installPythonPackages(purpose, requirements) {
+  if (ownPython) return;
+  once(join(venv, `.installed-${purpose}`), "pyproject.toml", () => {
+    console.log(`Installing Python's ${purpose} tools in .venv`);
+    if (!existsSync(join(venv, ".installed-build"))) run(systemPython(), ["-m", "venv", venv]);
+    run(python, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", ...requirements]);
+  });
+}
+
+export function installBuildTools() {
+  installNodePackages();
+  installPythonPackages("build", ["hatchling>=1.27"]);
+}
+
+export function installTestTools() {
+  installBuildTools();
+  installPythonPackages("test", ["--editable", ".[dev,openai,anthropic]"]);
+}
+
+export function chromiumOnPath() {
+  const names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome.exe"];
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
+export function installBrowser() {
+  if (!chromiumOnPath()) tool("playwright", ["install", "chromium"]);
+}

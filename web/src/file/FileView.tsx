@@ -1,0 +1,3 @@
+export function FileView() {
+  return <h1>Grade a file</h1>;
+}

@@ -1,0 +1,7 @@
+import { render } from "preact";
+import { App } from "./shell/App";
+import "./styles/tokens.css";
+import "./styles/base.css";
+import "./styles/parts.css";
+
+render(<App />, document.getElementById("app") as HTMLElement);

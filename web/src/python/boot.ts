@@ -1,0 +1,42 @@
+// Starts Pyodide inside a module worker, from files that the site itself serves.
+
+import type { PyodideAPI } from "pyodide";
+
+/** A group in scripts/wheels.toml. */
+export type WheelGroup = "files" | "excel" | "reports" | "numpy" | "pytest";
+
+/** Paths from the site's root, written by the build. */
+declare const RUNTIME: { pyodide: string; wheels: Record<WheelGroup | "boot", string[]> };
+
+export interface BootedPython {
+  pyodide: PyodideAPI;
+  /** Installs a group through micropip. A repeat is free, and a failed try can be made again. */
+  install(group: WheelGroup): Promise<void>;
+}
+
+// A worker's script is in assets/, one level below the site's root.
+const onSite = (path: string) => new URL(`../${path}`, self.location.href).href;
+
+export async function bootPython(): Promise<BootedPython> {
+  const indexURL = onSite(RUNTIME.pyodide);
+  const { loadPyodide }: typeof import("pyodide") = await import(/* @vite-ignore */ `${indexURL}pyodide.mjs`);
+  // Naming the first wheels here overlaps their download with the boot.
+  const pyodide = await loadPyodide({ indexURL, packages: RUNTIME.wheels.boot.map(onSite) });
+
+  const installs = new Map<WheelGroup, Promise<void>>();
+  async function installNow(group: WheelGroup) {
+    try {
+      const urls = pyodide.toPy(RUNTIME.wheels[group].map(onSite));
+      await pyodide.pyimport("micropip").install.callKwargs(urls, { deps: false });
+    } catch (error) {
+      installs.delete(group);
+      throw error;
+    }
+  }
+  function install(group: WheelGroup) {
+    const done = installs.get(group) ?? installNow(group);
+    installs.set(group, done);
+    return done;
+  }
+  return { pyodide, install };
+}

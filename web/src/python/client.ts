@@ -1,0 +1,89 @@
+// The page's side of the Python worker.
+
+import { signal } from "@preact/signals";
+import { type Remote, wrap } from "comlink";
+import { type Kind, type Payload, type Progress, PythonError, type Response, type Result } from "./protocol";
+import type { PythonWorker } from "./worker";
+
+export const pythonState = signal<"off" | "starting" | "ready" | "crashed">("off");
+
+const progressListeners = new Map<number, (event: string) => void>();
+let nextId = 0;
+let current: Connection | undefined;
+
+class Connection {
+  private readonly worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+  private readonly remote = wrap<PythonWorker>(this.worker);
+  private readonly waiting = new Set<(error: PythonError) => void>();
+
+  constructor() {
+    pythonState.value = "starting";
+    this.worker.addEventListener("error", (event) => {
+      event.preventDefault();
+      this.crash(event.message ?? "its script did not load");
+    });
+    this.worker.addEventListener("message", ({ data }) =>
+      progressListeners.get(data.progressOf)?.(data.event),
+    );
+    this.remote.ready().then(
+      () => {
+        pythonState.value = "ready";
+      },
+      (error) => this.crash(error.message),
+    );
+  }
+
+  /** Python answers its own errors in the protocol, so a call that throws means that it is beyond use. */
+  call<T>(action: (remote: Remote<PythonWorker>) => Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      this.waiting.add(reject);
+      action(this.remote)
+        .then(resolve, (error) => this.crash(error.message))
+        .finally(() => this.waiting.delete(reject));
+    });
+  }
+
+  private crash(cause: string) {
+    this.worker.terminate();
+    current = undefined;
+    pythonState.value = "crashed";
+    const reason = cause.trim().split("\n").at(-1);
+    const error = new PythonError("crashed", `Python stopped (${reason}). Try again to restart it.`);
+    for (const reject of this.waiting) reject(error);
+  }
+}
+
+/** The running worker, which is started if there is none. */
+export function connectPython(): Connection {
+  current ??= new Connection();
+  return current;
+}
+
+export interface RequestOptions<K extends Kind> {
+  onProgress?: (event: Progress<K>) => void;
+  /** Aborting cancels the request's task in Python, and the request fails with the code "stopped". */
+  signal?: AbortSignal;
+}
+
+export async function request<K extends Kind>(
+  kind: K,
+  payload: Payload<K>,
+  { onProgress, signal }: RequestOptions<K> = {},
+): Promise<Result<K>> {
+  if (signal?.aborted) throw new PythonError("stopped", "Stopped.");
+  const python = connectPython();
+  const id = nextId++;
+  // A crash is reported once, by the request itself.
+  const stop = () => python.call((remote) => remote.stop(id)).catch(() => {});
+  signal?.addEventListener("abort", stop);
+  progressListeners.set(id, (event) => onProgress?.(JSON.parse(event)));
+  try {
+    const text = await python.call((remote) => remote.request(id, kind, JSON.stringify(payload)));
+    const response: Response<K> = JSON.parse(text);
+    if ("error" in response) throw new PythonError(response.error.code, response.error.message);
+    return response.result;
+  } finally {
+    progressListeners.delete(id);
+    signal?.removeEventListener("abort", stop);
+  }
+}

@@ -1,0 +1,39 @@
+// What crosses between the page and Python. Each request has a kind and a JSON payload, and gets
+// any number of progress events, then one result or one coded error.
+// The other side is py/pocketjudge/browser/dispatch.py.
+
+export interface LessonInput {
+  answer: string;
+  rubric: string;
+}
+
+export interface LessonSteps {
+  prompt: string;
+  scores: number[];
+  figures: { mean: number; pass_rate: number };
+  warning: string | null;
+}
+
+export interface Requests {
+  "lesson.run": { payload: LessonInput & { verdict: string }; result: LessonSteps };
+}
+
+export type Kind = keyof Requests;
+export type Payload<K extends Kind> = Requests[K]["payload"];
+export type Result<K extends Kind> = Requests[K]["result"];
+export type Progress<K extends Kind> = Requests[K] extends { progress: infer Event } ? Event : never;
+
+/** The codes of core/errors.py, a request that the page stopped, and a Python that died or never started. */
+export type ErrorCode = "input" | "grading" | "judge" | "internal" | "stopped" | "crashed";
+
+export type Response<K extends Kind> =
+  { result: Result<K> } | { error: { code: ErrorCode; message: string } };
+
+export class PythonError extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}
