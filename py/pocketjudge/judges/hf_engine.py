@@ -1,0 +1,165 @@
+"""Run batches of prompts through a loaded transformers model, reusing what earlier batches computed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from pocketjudge.core.errors import GradingError
+from pocketjudge.core.judge import Reading, Reply, Usage, WritePrompt
+from pocketjudge.judges.hf_passes import Pass, PlainPass, Prefix, TreePass, tree_is_sound, tree_limit
+from pocketjudge.judges.hf_tokenizer import HfTokenizer
+from pocketjudge.judges.hf_writer import Writer
+from pocketjudge.judges.tokens import EncodedQuestion, shared_length
+
+# A run's rubrics each keep their prefix, up to this many.
+_PREFIXES_KEPT = 16
+# The start of the latest case is kept too, since neighbours often share a long context.
+_CASE_TOKENS_KEPT = 2048
+_REPLIES_A_BATCH = 8
+_WRITING_TOKENS_A_BATCH = 4096
+
+
+class Abandoned(Exception):
+    """No one waits for the running batch any more."""
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """A `read` of questions, or a `write` that continues one sequence."""
+
+    # The tokens that every case of the rubric starts with.
+    shared: tuple[int, ...]
+    sequences: Sequence[tuple[int, ...]]
+    questions: Sequence[EncodedQuestion] = ()
+    writing: WritePrompt | None = None
+
+    @property
+    def reply_tokens(self) -> int:
+        return self.writing.max_tokens if self.writing else 0
+
+
+class Engine:
+    """Not thread-safe: one batch at a time."""
+
+    def __init__(self, model: Any, tokenizer: HfTokenizer, stop_ids: set[int]) -> None:
+        self._model, self._tokenizer, self._stop_ids = model, tokenizer, stop_ids
+        # Longer steps feed a GPU better, and on a CPU only add masked-out attention.
+        self._step = 512 if model.device.type == "cpu" else 2048
+        with torch.inference_mode():
+            self._tree_limit = tree_limit(model) if tree_is_sound(model) else 0
+        self._prefixes: dict[tuple[int, ...], Prefix] = {}
+        self._latest = Prefix()
+        self._abandoned: Callable[[], bool] = bool
+        # A step can take many seconds on a CPU, so a stop is noticed inside it.
+        for module in model.modules():
+            if isinstance(module, torch.nn.ModuleList):
+                for layer in module:
+                    layer.register_forward_pre_hook(self._stop_if_abandoned)
+
+    def batch(self, waiting: Sequence[Request]) -> list[int]:
+        """Pick the oldest request, and those of its rubric whose new tokens fit in beside it."""
+        first = waiting[0]
+        if not self._fits_tree(first):
+            return [0]
+        room = _WRITING_TOKENS_A_BATCH if first.writing else self._step
+        picked: list[int] = []
+        previous = first.shared
+        for index, request in enumerate(waiting):
+            alike = request.shared == first.shared and bool(request.writing) == bool(first.writing)
+            if not alike or not self._fits_tree(request):
+                continue
+            for sequence in request.sequences:
+                room -= len(sequence) - shared_length(previous, sequence) + request.reply_tokens
+                previous = sequence
+            if picked and (room < 0 or (first.writing and len(picked) == _REPLIES_A_BATCH)):
+                break
+            picked.append(index)
+        return picked
+
+    def run(
+        self, batch: Sequence[Request], abandoned: Callable[[], bool]
+    ) -> Sequence[Reading | Reply | GradingError]:
+        self._abandoned = abandoned
+        try:
+            with torch.inference_mode():
+                return self._write(batch) if batch[0].writing else self._read(batch)
+        except GradingError as error:
+            failure = error
+        except RuntimeError as error:
+            # CUDA, Apple's GPU and the CPU's allocator have only this word in common.
+            if "memory" not in str(error):
+                raise
+            self._latest = Prefix()
+            length = max(map(len, batch[0].sequences))
+            failure = GradingError(f"The device ran out of memory on a prompt of {length:,} tokens.")
+        # A case must not fail for a neighbour's fault.
+        return [failure] if len(batch) == 1 else [self.run([request], abandoned)[0] for request in batch]
+
+    def _stop_if_abandoned(self, *_: object) -> None:
+        if self._abandoned():
+            raise Abandoned
+
+    def _fits_tree(self, request: Request) -> bool:
+        return max(map(len, request.sequences)) + request.reply_tokens <= self._tree_limit
+
+    def _start(self, batch: Sequence[Request]) -> Pass:
+        sequences = [sequence for request in batch for sequence in request.sequences]
+        if not self._fits_tree(batch[0]):
+            return PlainPass(self._model, sequences, will_append=bool(batch[0].writing))
+        shared = batch[0].shared
+        known = self._prefixes.pop(shared, Prefix())
+        if known.tokens:
+            self._prefixes[shared] = known
+        prefix = max(known, self._latest, key=lambda each: shared_length(each.tokens, sequences[0]))
+        tree = TreePass(self._model, sequences, prefix, self._step)
+        if not known.tokens:
+            self._prefixes[shared] = tree.prefix(0, len(shared))
+            if len(self._prefixes) > _PREFIXES_KEPT:
+                del self._prefixes[next(iter(self._prefixes))]
+        self._latest = tree.prefix(len(sequences) - 1, len(shared) + _CASE_TOKENS_KEPT)
+        return tree
+
+    def _read(self, batch: Sequence[Request]) -> list[Reading]:
+        started = self._start(batch)
+        rows = zip(_probabilities(started.logits), started.processed, strict=True)
+        readings = []
+        for request in batch:
+            answers, cost = [], 0
+            for question, (row, processed) in zip(request.questions, rows, strict=False):
+                answers.append(question.by_label(row[question.candidates].tolist()))
+                cost += processed
+            readings.append(Reading(tuple(answers), Usage(cost)))
+        return readings
+
+    def _write(self, batch: Sequence[Request]) -> list[Reply]:
+        started = self._start(batch)
+        writers = [
+            Writer(self._tokenizer, self._stop_ids, row).write(request.writing)
+            for request, row in zip(batch, _probabilities(started.logits), strict=True)
+            if request.writing
+        ]
+        # A reply's last token never goes through the model, and still counts as written.
+        written = [1] * len(batch)
+        replies: dict[int, Reply] = {}
+        news: dict[int, Any] = dict.fromkeys(range(len(batch)))
+        while news:
+            additions = {}
+            for index, row in news.items():
+                try:
+                    additions[index] = writers[index].send(row)
+                    written[index] += len(additions[index])
+                except StopIteration as end:
+                    replies[index] = replace(end.value, usage=Usage(started.processed[index], written[index]))
+            rows = _probabilities(started.append(additions)) if additions else ()
+            news = dict(zip(additions, rows, strict=True))
+        return [replies[index] for index in range(len(batch))]
+
+
+def _probabilities(logits: Tensor) -> Tensor:
+    probabilities = logits.float().softmax(dim=-1).cpu()
+    if probabilities.isnan().any():
+        raise GradingError("The model's numbers overflowed on this prompt.")
+    return probabilities

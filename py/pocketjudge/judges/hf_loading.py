@@ -1,0 +1,98 @@
+"""Load a transformers model on the best device here, in the precision that the device computes fastest."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import huggingface_hub
+import torch
+from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers.utils import logging
+from transformers.utils.hub import cached_file
+
+from pocketjudge.core.errors import JudgeError
+
+
+@dataclass(frozen=True, slots=True)
+class LoadedModel:
+    model: Any
+    tokenizer: Any
+    fingerprint: str
+
+
+def choose_device() -> tuple[str, torch.dtype]:
+    if torch.cuda.is_available():
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+        return "cuda", torch.bfloat16 if native else torch.float16
+    if torch.backends.mps.is_available():
+        return "mps", torch.bfloat16 if torch.backends.mps.is_macos_or_newer(14, 0) else torch.float16
+    # Without instructions for it, a CPU takes about five times as long in bfloat16.
+    features = torch.cpu.get_capabilities()
+    native = features.get("amx_bf16") or features.get("avx512_bf16")
+    return "cpu", torch.bfloat16 if native else torch.float32
+
+
+def load_model(name: str) -> LoadedModel:
+    """Load a hub model or a folder. Code that comes with a model is never run."""
+    device, dtype = choose_device()
+    folder = Path(name).expanduser()
+    source = str(folder) if folder.is_dir() else name
+    if not folder.is_dir() and (folder.is_absolute() or name.startswith(".") or folder.is_file()):
+        raise JudgeError(
+            f"{name} is not a folder. hf: takes a hub name, or a folder in transformers' format."
+        )
+    try:
+        with _quiet_and_private():
+            config_file = Path(str(cached_file(source, "config.json")))
+            tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+            if not tokenizer.chat_template:
+                raise JudgeError(f"{name} has no chat template. Choose an instruction-tuned model.")
+            model, report = AutoModelForCausalLM.from_pretrained(
+                source, dtype=dtype, trust_remote_code=False, output_loading_info=True
+            )
+            # transformers fills in missing weights at random, and only logs that it did.
+            if report["missing_keys"]:
+                raise JudgeError(f"{name} lacks some of a language model's weights.")
+            model = model.to(device).eval()
+    except JudgeError:
+        raise
+    except Exception as error:
+        # The hub client, safetensors, tokenizers and torch share no narrower base class.
+        reason = (
+            "it needs code of its own, which is never run" if "trust_remote_code" in str(error) else error
+        )
+        raise JudgeError(f"Could not load {name}: {' '.join(str(reason).split())[:400]}") from error
+    # The hub's cache names each snapshot's folder after its commit.
+    revision = _folder_revision(folder) if folder.is_dir() else config_file.parent.name
+    return LoadedModel(model, tokenizer, f"{revision} {str(dtype).removeprefix('torch.')}")
+
+
+def _folder_revision(folder: Path) -> str:
+    """A digest of a model's own files, which stays the same when the folder is copied to another machine."""
+    digest = hashlib.sha256()
+    for path in sorted(folder.iterdir()):
+        if path.suffix in (".safetensors", ".bin", ".jinja") or path.name.startswith(("config", "tokenizer")):
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:40]
+
+
+@contextmanager
+def _quiet_and_private() -> Iterator[None]:
+    """No usage reports, no conversion jobs started on the hub, and no output but a download's progress."""
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
+    # The variable is read on import, which has happened by now.
+    huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY = True
+    logs: Any = logging
+    verbosity = logs.get_verbosity()
+    logs.set_verbosity_error()
+    hook = logs.set_tqdm_hook(lambda bar, args, options: bar(*args, **options | {"disable": True}))
+    try:
+        yield
+    finally:
+        logs.set_verbosity(verbosity)
+        logs.set_tqdm_hook(hook)

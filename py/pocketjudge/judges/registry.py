@@ -1,0 +1,73 @@
+"""From a judge's name, as users write it, to the judge. Nothing heavy is imported until one is chosen."""
+
+import re
+from importlib.util import find_spec
+
+from pocketjudge.core.errors import InputError
+from pocketjudge.core.judge import Judge
+
+DEFAULT_JUDGE = "hf:Qwen/Qwen3-1.7B"
+
+# For each kind of judge, the extra that installs it and the modules that it needs.
+_KINDS = {
+    "hf": ("local", ("torch", "transformers")),
+    "openai": ("openai", ("openai",)),
+    "azure": ("openai", ("openai",)),
+    "anthropic": ("anthropic", ("anthropic",)),
+    "vertex": ("anthropic", ("anthropic", "google", "google.auth")),
+    "bedrock": ("anthropic", ("anthropic", "botocore")),
+}
+
+
+def make_judge(
+    spec: str, *, base_url: str | None = None, concurrency: int | None = None, timeout: float | None = None
+) -> Judge:
+    """Return the judge that `spec` names, such as "openai:gpt-4o-mini". It loads nothing and calls no one.
+
+    `timeout` is the seconds to wait for one reply from a service.
+    """
+    kind, _, model = (part.strip() for part in spec.partition(":"))
+    kind = kind.lower()
+    if kind not in _KINDS or not model:
+        # A URL given by mistake may hold a key.
+        shown = "A URL" if "://" in spec else f'"{spec}"'
+        raise InputError(
+            f"{shown} is not a judge. Write hf:NAME_OR_FOLDER, openai:MODEL, azure:DEPLOYMENT, "
+            "anthropic:MODEL, vertex:MODEL or bedrock:MODEL."
+        )
+    if concurrency is not None and concurrency < 1:
+        raise InputError("Concurrency must be at least 1.")
+    if timeout is not None and not timeout > 0:
+        raise InputError("The time-out must be more than 0 seconds.")
+    if kind == "hf" and base_url:
+        raise InputError(
+            "An hf: judge runs on this machine and takes no base URL. For a server, use openai:MODEL."
+        )
+    extra, modules = _KINDS[kind]
+    if not all(find_spec(module) for module in modules):
+        raise InputError(
+            f'The {kind}: judge needs the "{extra}" extra. '
+            f'In a checkout of Pocket Judge, run: pip install ".[{extra}]"'
+        )
+
+    from pocketjudge.judges.hf import HfJudge
+
+    return HfJudge(model, concurrency=concurrency)
+
+
+_DECORATIONS = re.compile(
+    # Bedrock's region and vendor.
+    r"^(?:[a-z-]{2,6}\.)?(?:anthropic|meta|mistral|amazon|cohere|openai|qwen|google)\."
+    # Snapshot dates, Bedrock's and Vertex's versions, aliases and file endings.
+    r"|-v\d+(?::\d+k?)+$|(?<=\d)-v1$|(?:-v\d+)?@.*$|-\d{4}-?\d\d-?\d\d(?=$|-v\d)|[-:]latest$|\.gguf$"
+)
+
+
+def model_name(spec_or_name: str) -> str:
+    """Reduce a judge's spec or a case's `model` to a form that is the same wherever the model is served."""
+    name = spec_or_name.strip().casefold()
+    kind, _, rest = name.partition(":")
+    if rest and kind in (*_KINDS, "webllm", "function"):
+        name = rest.strip()
+    name = re.split(r"[/\\]", name.rstrip("/\\"))[-1]
+    return re.sub(r"[\s._:-]+", "-", _DECORATIONS.sub("", name))
