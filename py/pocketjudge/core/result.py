@@ -24,6 +24,8 @@ class Verdict(Value, frozen=True):
     expected: float | None = None
     # Pairwise only: whether the two orders disagreed.
     order_changed: bool | None = None
+    # The judge's own reading, where a calibration has replaced it.
+    uncalibrated: "Verdict | None" = None
 
 
 class CriterionResult(Value, frozen=True):

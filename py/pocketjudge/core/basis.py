@@ -1,0 +1,70 @@
+"""What must be the same for two sets of verdicts to be comparable: the judge, mode, prompt and rubrics."""
+
+from collections.abc import Mapping
+from hashlib import sha256
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from pocketjudge.core.judge import JudgeInfo, Mode
+from pocketjudge.core.value import Value
+
+if TYPE_CHECKING:
+    from pocketjudge.core.setup import Setup
+
+
+class Basis(Value, frozen=True):
+    judge: JudgeInfo | None
+    mode: Mode | None
+    prompt_version: int
+    # A digest of each rubric, by name.
+    rubrics: Mapping[str, str]
+
+    @classmethod
+    def of(cls, setup: "Setup") -> "Basis":
+        rubrics = {rubric.name: digest(_canonical(rubric)) for rubric in setup.rubrics}
+        return cls(setup.judge, setup.mode, setup.prompt_version, rubrics)
+
+    def differences(self, other: "Basis") -> list[str]:
+        """Name each thing that differs, with this side first."""
+        found = []
+        if self.judge != other.judge:
+            found.append(f"the judge ({_describe(self.judge)}, against {_describe(other.judge)})")
+        if self.mode != other.mode:
+            found.append(f"the mode ({self.mode or 'none'}, against {other.mode or 'none'})")
+        if self.prompt_version != other.prompt_version:
+            found.append(f"the prompt version ({self.prompt_version}, against {other.prompt_version})")
+        if self.rubrics.keys() != other.rubrics.keys():
+            found.append(f"the rubric ({', '.join(self.rubrics)}, against {', '.join(other.rubrics)})")
+        else:
+            edited = [name for name in self.rubrics if self.rubrics[name] != other.rubrics[name]]
+            found += [f'the content of the rubric "{name}"' for name in edited]
+        return found
+
+
+def digest(data: object) -> str:
+    return sha256(msgspec.json.encode(data, order="sorted")).hexdigest()[:16]
+
+
+def _describe(judge: JudgeInfo | None) -> str:
+    if judge is None:
+        return "none"
+    return f"{judge.name} [{judge.fingerprint}]" if judge.fingerprint else judge.name
+
+
+def _canonical(value: object) -> object:
+    """Equal values get one spelling, which a field added in a later release does not change."""
+    match value:
+        case msgspec.Struct():
+            return {
+                field.name: _canonical(item)
+                for field in msgspec.structs.fields(value)
+                if (item := getattr(value, field.name)) != field.default and item not in ({}, [])
+            }
+        case Mapping():
+            return {key: _canonical(item) for key, item in value.items()}
+        case tuple() | list():
+            return [_canonical(item) for item in value]
+        case int() if not isinstance(value, bool):
+            return float(value)
+    return value

@@ -1,0 +1,130 @@
+"""A stored correction of one judge's verdicts on one rubric. `trust.calibrate` fits it.
+
+Every scale uses one model: a weighted sum of the judge's log-odds and some code signals gives the
+log-odds of "yes", of "b", or of the top of the Likert scale.
+"""
+
+from collections.abc import Mapping
+from math import log, tanh
+from typing import TYPE_CHECKING, Annotated
+
+import msgspec
+
+from pocketjudge.core.basis import Basis, digest
+from pocketjudge.core.case import Case
+from pocketjudge.core.errors import InputError
+from pocketjudge.core.result import Verdict
+from pocketjudge.core.rubric import LIKERT_HIGH, LIKERT_LOW, Scale, normalise
+from pocketjudge.core.signals import signals
+from pocketjudge.core.value import Value
+
+if TYPE_CHECKING:
+    from pocketjudge.core.setup import Setup
+
+VERSION = 1
+
+# In spreads. A case unlike any that was labelled, such as a very long one, must not outvote the judge.
+SIGNAL_LIMIT = 3.0
+# How near to certain a verdict is taken to be at most: with probabilities, and as a bare score.
+_READ_DOUBT, _WRITTEN_DOUBT = 1e-4, 0.1
+
+PAIRWISE_SHARES = {"a": 0.0, "tie": 0.5, "b": 1.0}
+
+
+class Term(Value, frozen=True):
+    weight: float
+    centre: float
+    spread: Annotated[float, msgspec.Meta(gt=0)]
+
+
+class Fit(Value, frozen=True):
+    """The model for one criterion."""
+
+    scale: Scale
+    intercept: float
+    judge_weight: float
+    terms: Mapping[str, Term]
+    # Pairwise only: log-odds no further than this from 0 are a tie.
+    tie_margin: float = 0.0
+    # For each case that it was fitted on, by `case_mark`: the verdict of a fit that had not seen its group.
+    held_out: Mapping[str, Verdict] = {}
+
+    def log_odds(self, judged: float, measured: Mapping[str, float]) -> float:
+        total = self.intercept + self.judge_weight * judged
+        for name, term in self.terms.items():
+            if name in measured:
+                distance = (measured[name] - term.centre) / term.spread
+                total += term.weight * max(-SIGNAL_LIMIT, min(SIGNAL_LIMIT, distance))
+        return total
+
+
+class Calibration(Value, frozen=True):
+    version: int
+    basis: Basis
+    # A criterion that is missing here keeps the judge's own verdicts.
+    criteria: Mapping[str, Fit]
+
+    def check(self, setup: "Setup") -> None:
+        """Refuse any judge, mode, prompt or rubric but those that this was fitted for."""
+        if differences := self.basis.differences(Basis.of(setup)):
+            raise InputError(
+                f"This calibration was fitted for another setup. What differs: {'; '.join(differences)}. "
+                "Grade the labelled cases with this setup, and calibrate again."
+            )
+
+    def apply(self, case: Case, key: str, verdict: Verdict) -> Verdict:
+        """Correct the judge's own reading, so that calibrations never stack."""
+        own = verdict.uncalibrated or verdict
+        if (fit := self.criteria.get(key)) is None:
+            return own
+        log_odds = fit.log_odds(judge_log_odds(own, fit.scale), signals(case, fit.scale == "pairwise"))
+        corrected = verdict_at(log_odds, fit.scale, fit.tie_margin)
+        return msgspec.structs.replace(corrected, order_changed=own.order_changed, uncalibrated=own)
+
+    def to_json(self) -> str:
+        return msgspec.json.format(msgspec.json.encode(self), indent=1).decode() + "\n"
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> "Calibration":
+        try:
+            if (version := msgspec.json.decode(text, type=_Versioned).version) > VERSION:
+                raise InputError(f"This calibration has format {version}. Update Pocket Judge to use it.")
+            return msgspec.json.decode(text, type=cls)
+        except (msgspec.DecodeError, UnicodeError) as error:
+            raise InputError(f"This is not a calibration file: {error}.") from None
+
+
+class _Versioned(Value, frozen=True):
+    version: int
+
+
+def case_mark(case: Case) -> str:
+    """Know a case again in another file, whatever its id, without storing its text."""
+    return digest([case.input, case.context, case.reference, case.output, case.output_a, case.output_b])
+
+
+def share_of(value: float | str, scale: Scale) -> float:
+    """Place a score or a label between 0 (no, a, or 1) and 1 (yes, b, or 5)."""
+    if isinstance(value, str):
+        return PAIRWISE_SHARES[value]
+    return normalise(value) if scale == "likert" else float(value)
+
+
+def judge_log_odds(verdict: Verdict, scale: Scale) -> float:
+    if verdict.expected is None:
+        share, doubt = share_of(verdict.score, scale), _WRITTEN_DOUBT
+    else:
+        share, doubt = share_of(verdict.expected, scale), _READ_DOUBT
+    return log(max(share, doubt) / max(1 - share, doubt))
+
+
+def verdict_at(log_odds: float, scale: Scale, tie_margin: float = 0.0) -> Verdict:
+    share = (1 + tanh(log_odds / 2)) / 2
+    if scale == "likert":
+        expected = LIKERT_LOW + share * (LIKERT_HIGH - LIKERT_LOW)
+        return Verdict(int(expected + 0.5), expected=expected)
+    if scale == "binary":
+        return Verdict(int(log_odds > 0), {"yes": share, "no": 1 - share}, share)
+    # The allowance keeps rounding error from choosing between two equal outputs.
+    winner = "tie" if abs(log_odds) <= tie_margin + 1e-9 else "b" if log_odds > 0 else "a"
+    return Verdict(winner, {"a": 1 - share, "b": share}, share)

@@ -1,0 +1,47 @@
+"""Cheap measures of an output, which a calibration weighs beside the judge's verdict.
+
+Stored calibrations name these, so a change of meaning takes a new name.
+"""
+
+from collections.abc import Set
+from itertools import pairwise
+from math import log1p
+
+from pocketjudge.core.case import Case
+from pocketjudge.core.metrics import words
+
+
+def signals(case: Case, paired: bool) -> dict[str, float]:
+    """Those that the case has the fields for. For a pair, each is b's value less a's."""
+    fields = {
+        name: words(text) for name in ("input", "context", "reference") if (text := getattr(case, name))
+    }
+    if not paired:
+        return _measure(words(case.output or ""), fields)
+    a, b = (_measure(words(output or ""), fields) for output in (case.output_a, case.output_b))
+    return {name: b[name] - a[name] for name in a}
+
+
+def _measure(output: list[str], fields: dict[str, list[str]]) -> dict[str, float]:
+    used, pairs = set(output), set(pairwise(output))
+    found = {
+        "length": log1p(len(output)),
+        "variety": len(pairs) / (len(output) - 1) if len(output) > 1 else 1.0,
+    }
+    for name in ("input", "context"):
+        if source := fields.get(name):
+            found[f"{name}_words"] = _share(used, set(source))
+            found[f"{name}_phrases"] = _share(pairs, set(pairwise(source)))
+            found[f"{name}_covered"] = _share(set(source), used)
+    if reference := set(fields.get("reference", ())):
+        # Repeating the question's words is no sign of having the answer.
+        asked = set(fields.get("input", ()))
+        answer = reference - asked or reference
+        found["reference_covered"] = _share(reference, used)
+        found["reference_words"] = _share(used, reference)
+        found["reference_touched"] = float(not answer.isdisjoint(used))
+    return found
+
+
+def _share(part: Set[object], whole: Set[object]) -> float:
+    return len(part & whole) / len(part) if part else 0.0
