@@ -1,8 +1,32 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { defineConfig } from "vite";
+import { VitePWA } from "vite-plugin-pwa";
 
 const at = (path: string) => resolve(import.meta.dirname, path);
+
+const offline = VitePWA({
+  // web/src/shell/offline.ts registers the service worker, and decides when a new release takes over.
+  injectRegister: false,
+  manifest: false,
+  workbox: {
+    globPatterns: ["index.html", "icon.svg", "{assets,pyodide,wheels}/**"],
+    dontCacheBustURLsMatching: /^(assets|pyodide|wheels)\//,
+    maximumFileSizeToCacheInBytes: 32 * 1024 * 1024,
+    ignoreURLParametersMatching: [/./],
+    navigateFallback: null,
+    clientsClaim: true,
+    inlineWorkboxRuntime: true,
+    // A host edits this file after the build, so it cannot be part of a release.
+    runtimeCaching: [
+      {
+        urlPattern: /\/models\.json$/,
+        handler: "NetworkFirst",
+        options: { cacheName: "pocketjudge-host-v1", networkTimeoutSeconds: 3 },
+      },
+    ],
+  },
+});
 
 export default defineConfig({
   root: at("web"),
@@ -10,6 +34,7 @@ export default defineConfig({
   base: "./",
   // Like a plain static host, the preview answers a missing file with 404.
   appType: "mpa",
+  plugins: [offline],
   publicDir: at("build/public"),
   define: { RUNTIME: readFileSync(at("build/runtime.json"), "utf8") },
   build: {

@@ -5,32 +5,32 @@ import { installBrowser, installBuildTools, installTestTools, python, run, tool 
 
 const [name, ...args] = process.argv.slice(2);
 
-function build() {
+async function build() {
   installBuildTools();
-  layOutRuntime();
+  await layOutRuntime();
   tool("vite", ["build"]);
 }
 
-function playwright(...options) {
-  build();
+async function playwright(...options) {
+  await build();
   installBrowser();
   tool("playwright", ["test", ...options, ...args]);
 }
 
 const tasks = {
   build,
-  start() {
-    build();
+  async start() {
+    await build();
     tool("vite", ["preview", ...args]);
   },
-  test() {
+  async test() {
     installTestTools();
     run(python, ["-m", "pytest", "-q"]);
-    playwright();
+    await playwright();
   },
-  e2e() {
+  async e2e() {
     installTestTools();
-    playwright();
+    await playwright();
   },
   lint() {
     installTestTools();
@@ -42,4 +42,4 @@ const tasks = {
   },
 };
 
-tasks[name]();
+await tasks[name]();

@@ -1,4 +1,5 @@
 import { Notice } from "../ui/Notice";
+import { OfflineStatus } from "./OfflineStatus";
 import { route } from "./route";
 import { type View, views } from "./views";
 import "./shell.css";
@@ -35,6 +36,7 @@ export function App() {
               ),
           )}
         </nav>
+        <OfflineStatus />
       </header>
       <main class="page">
         <Content rest={rest} />

@@ -1,0 +1,90 @@
+// Keeps a whole release in the browser, and moves to a new one without losing anyone's work.
+
+import { effect, signal } from "@preact/signals";
+import { pythonState } from "../python/client";
+
+export const offlineState = signal<"saving" | "ready" | "unavailable">("saving");
+
+/** "waiting": a new release is saved. "replaced": another tab has switched to it. */
+export const update = signal<"waiting" | "replaced" | undefined>(undefined);
+
+// Every tab that someone has worked in holds this lock.
+const IN_USE = `pocketjudge-in-use ${new URL(".", location.href)}`;
+let mayReload = true;
+let registration: ServiceWorkerRegistration | undefined;
+
+function markInUse() {
+  if (!mayReload) return;
+  mayReload = false;
+  void navigator.locks.request(IN_USE, { mode: "shared" }, () => new Promise(() => {}));
+}
+
+export function applyUpdate() {
+  mayReload = true;
+  if (registration?.waiting) registration.waiting.postMessage({ type: "SKIP_WAITING" });
+  else location.reload();
+}
+
+async function offerUpdate() {
+  const { held = [] } = await navigator.locks.query();
+  if (mayReload && !held.some((lock) => lock.name === IN_USE)) applyUpdate();
+  else update.value = "waiting";
+}
+
+function followInstall(worker: ServiceWorker | null) {
+  worker?.addEventListener("statechange", () => {
+    if (worker.state === "installed" && registration?.active) void offerUpdate();
+    if (worker.state === "redundant" && !registration?.active) offlineState.value = "unavailable";
+  });
+}
+
+/** Saving waits for the first paint and for Python, whose files it can then take from the HTTP cache. */
+async function pageHasSettled() {
+  await new Promise((resolve) => setTimeout(resolve, 500));
+  await new Promise<void>((resolve) => {
+    effect(() => {
+      if (pythonState.value !== "starting") resolve();
+    });
+  });
+}
+
+async function register() {
+  registration = await navigator.serviceWorker.register("sw.js");
+  followInstall(registration.installing);
+  registration.addEventListener("updatefound", () => followInstall(registration?.installing ?? null));
+  if (registration.waiting && registration.active) await offerUpdate();
+}
+
+export async function keepOffline() {
+  // Browsers offer service workers only over HTTPS and on localhost.
+  const workers: ServiceWorkerContainer | undefined = navigator.serviceWorker;
+  if (!workers) {
+    offlineState.value = "unavailable";
+    return;
+  }
+  for (const type of ["click", "input", "drop"]) addEventListener(type, markInUse, { capture: true });
+
+  // A service worker for a parent path is another site's.
+  const isOurs = (worker?: ServiceWorker | null) =>
+    worker?.scriptURL === new URL("sw.js", location.href).href;
+  let controlled = isOurs(workers.controller);
+  workers.addEventListener("controllerchange", async () => {
+    if (controlled) {
+      if (mayReload) location.reload();
+      else update.value = "replaced";
+      return;
+    }
+    controlled = true;
+    // The page's own request for this came too early for the service worker to keep a copy.
+    await fetch("models.json").catch(() => {});
+    offlineState.value = "ready";
+  });
+
+  try {
+    if (isOurs((await workers.getRegistration())?.active)) offlineState.value = "ready";
+    else await pageHasSettled();
+    await register();
+  } catch {
+    if (offlineState.value === "saving") offlineState.value = "unavailable";
+  }
+}
