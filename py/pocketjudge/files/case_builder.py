@@ -1,0 +1,103 @@
+"""One record, made into a case."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pocketjudge.core.case import OUTPUT_FIELDS, TEXT_FIELDS, Case, HumanLabel
+from pocketjudge.core.labels import read_label
+from pocketjudge.files.columns import HUMAN
+from pocketjudge.files.json_rows import parse_json
+from pocketjudge.files.limits import MAX_FIELD_CHARS
+from pocketjudge.files.peer_cases import as_json, as_text
+from pocketjudge.files.records import Record
+
+_NAMES = ("id", "group", "model")
+# Vertex's pairwise choices.
+_SIDES = {"BASELINE": "a", "CANDIDATE": "b"}
+
+
+class CaseBuilder:
+    def __init__(self, mapping: Mapping[str, str], is_table: bool, need_output: bool) -> None:
+        self._texts = [(field, column) for field, column in mapping.items() if field in TEXT_FIELDS]
+        self._outputs = {field: column for field, column in self._texts if field in OUTPUT_FIELDS}
+        self._labels = [
+            (field.partition(".")[2], column) for field, column in mapping.items() if "." in field
+        ]
+        self._label_object = mapping.get(HUMAN)
+        self._used = {column for field, column in mapping.items() if field != HUMAN}
+        self._is_table = is_table
+        self._need_output = need_output
+
+    def build(self, record: Record, position: int) -> Case:
+        """Raises ValueError, with words for the user, if the record is no case."""
+        texts: dict[str, Any] = {}
+        for field, column in self._texts:
+            value = record.get(column)
+            if value is None:
+                continue
+            text = value if isinstance(value, str) else _text_of(field, value)
+            if len(text) > MAX_FIELD_CHARS:
+                raise ValueError(f'"{column}" is longer than the limit of {MAX_FIELD_CHARS:,} characters')
+            if field in self._outputs or (text and not text.isspace()):
+                texts[field] = text.strip() if field in _NAMES else text
+        self._check_outputs(texts)
+        texts.setdefault("id", str(position))
+
+        extra = {
+            column: value
+            for column, value in record.items()
+            if column not in self._used and not (self._is_table and value == "")
+        }
+        return Case(**texts, human=self._human(record, extra), extra=extra)
+
+    def _check_outputs(self, texts: dict[str, str]) -> None:
+        if len(self._outputs) == len(OUTPUT_FIELDS) and self._is_table:
+            # A table with columns for both kinds of case leaves those of the other kind empty.
+            is_pair = texts.get("output_a") or texts.get("output_b")
+            for field in ("output",) if is_pair else ("output_a", "output_b"):
+                if not texts.get(field):
+                    texts.pop(field, None)
+        if "output" in texts or ("output_a" in texts and "output_b" in texts):
+            return
+        if self._outputs and (self._need_output or "input" not in texts):
+            is_pair = "output_a" in texts or "output_b" in texts or "output" not in self._outputs
+            missing = ("output_b" if "output_a" in texts else "output_a") if is_pair else "output"
+            raise ValueError(f'no value for "{self._outputs[missing]}"')
+        if "input" not in texts:
+            raise ValueError("neither an input nor an output")
+
+    def _human(self, record: Record, extra: Record) -> dict[str, HumanLabel]:
+        given: dict[str, tuple[str, Any]] = {}
+        if self._label_object:
+            labels = record.get(self._label_object)
+            if isinstance(labels, str) and labels.startswith('{"'):
+                labels = parse_json(labels)
+            # A bare label names no criterion, so it stays among the other fields until it is mapped.
+            if isinstance(labels, dict) or labels is None:
+                extra.pop(self._label_object, None)
+                given = {name: (f"{HUMAN}.{name}", value) for name, value in (labels or {}).items()}
+        for name, column in self._labels:
+            if (value := record.get(column)) is not None:
+                given[name] = column, value
+
+        human = {}
+        for name, (column, value) in given.items():
+            try:
+                label = read_label(_SIDES.get(value, value) if isinstance(value, str) else value)
+            except ValueError:
+                raise ValueError(
+                    f'"{column}" holds {as_json(value)[:60]}, which is not a label: '
+                    "write yes or no, a number, or a, b or tie"
+                ) from None
+            if label is not None:
+                human[name] = label
+        return human
+
+
+def _text_of(field: str, value: Any) -> str:
+    if field in _NAMES and isinstance(value, float) and value.is_integer():
+        # A data frame turns a column of whole numbers with one gap into floats.
+        return str(int(value))
+    if field in OUTPUT_FIELDS and isinstance(value, list) and not any(isinstance(v, dict) for v in value):
+        return as_json(value)
+    return as_text(value, " OR " if field == "reference" else "\n\n")

@@ -1,0 +1,170 @@
+"""Records from JSON Lines and from JSON documents."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any
+
+import msgspec
+
+from pocketjudge.core.errors import InputError
+from pocketjudge.files.columns import is_known, listed
+from pocketjudge.files.limits import MAX_JSON_BYTES, MAX_NESTING, MEGABYTE
+from pocketjudge.files.records import TOO_DEEP, Numbered, Problem, Record, Source, json_value
+
+_LENIENT = json.JSONDecoder(strict=False)
+_SPACE = re.compile(r"\s*")
+_STRING_OR_BRACKET = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|[\[\]{}]', re.DOTALL)
+# Lists of objects that are part of one case, and so never a list of cases.
+_PARTS_OF_A_CASE = ("messages", "conversations", "modelResponses", "choices")
+
+
+def parse_json(text: str) -> Any:
+    """Also takes what Python and JavaScript write beyond the standard: NaN, and lone surrogates."""
+    if _too_deep_at(text) is not None:
+        raise ValueError(TOO_DEEP)
+    try:
+        return msgspec.json.decode(text)
+    except ValueError:
+        return json_value(_LENIENT.decode(text))
+
+
+def _too_deep_at(text: str) -> int | None:
+    """Checked before parsing, since a browser's stack can overflow before Python's does."""
+    if text.count("[") + text.count("{") <= MAX_NESTING:
+        return None
+    depth = 0
+    for token in _STRING_OR_BRACKET.finditer(text):
+        mark = text[token.start()]
+        depth += (mark in "[{") - (mark in "]}")
+        if depth > MAX_NESTING:
+            return token.start()
+    return None
+
+
+def json_source(lines: Iterator[str], size: int, name: str) -> Source:
+    """The content tells JSON Lines from a document, whatever the file is called."""
+    numbered = ((number, line) for number, line in enumerate(lines, 1) if not line.isspace())
+    top = list(islice(numbered, 3))
+    if len(top) > 1 and _is_json_lines([line for _, line in top]):
+        return Source(_line_records(chain(top, numbered)))
+    if size > MAX_JSON_BYTES:
+        raise InputError(
+            f"{name} is over the limit of {MAX_JSON_BYTES // MEGABYTE} MB for one JSON document. "
+            "Save it as JSON Lines."
+        )
+    parts, last = [], 0
+    for number, line in chain(top, numbered):
+        parts.append("\n" * (number - last - 1) + line)
+        last = number
+    return _document_source("".join(parts), name)
+
+
+def _is_json_lines(top: list[str]) -> bool:
+    """A first line that is broken still counts, so that it is reported along with any others."""
+    first = top[0].strip()
+    if first.startswith("[") or first.endswith(("[", "{")):
+        return False
+    return first.endswith(("}", "},")) or any(line.startswith("{") for line in top[1:])
+
+
+def _line_records(lines: Iterable[tuple[int, str]]) -> Numbered:
+    for number, line in lines:
+        try:
+            yield number, _as_record(parse_json(line.strip().removesuffix(",")))
+        except ValueError as error:
+            yield number, Problem(explain_json_error(error))
+
+
+def explain_json_error(error: ValueError) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})"
+    return str(error).partition(";")[0]
+
+
+def _as_record(value: Any) -> Record | Problem:
+    return value if isinstance(value, dict) else Problem('not an object such as {"output": "..."}')
+
+
+def _document_source(text: str, name: str) -> Source:
+    if (position := _too_deep_at(text)) is not None:
+        line = text.count("\n", 0, position) + 1
+        raise InputError(f"{name}, line {line}: {TOO_DEEP}.")
+    try:
+        values = list(_top_values(text))
+    except ValueError as error:
+        place = f", line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+        raise InputError(f"{name}{place}: {explain_json_error(error)}.") from None
+    only = values[0][1] if len(values) == 1 and text.lstrip().startswith("{") else None
+    if only is not None and (inner := _records_within(only, name)) is not None:
+        return Source(enumerate(map(_as_record, inner), 1), unit="record")
+    if len(values) > 1 and values[0][0] == values[-1][0]:
+        return Source(enumerate((_as_record(value) for _, value in values), 1), unit="record")
+    return Source((line, _as_record(value)) for line, value in values)
+
+
+def _top_values(text: str) -> Iterator[tuple[int, Any]]:
+    """Yield the items of an array, or objects that follow one another, each after its line."""
+
+    def skip_space(position: int) -> int:
+        space = _SPACE.match(text, position)
+        return space.end() if space else position
+
+    line, counted, in_array = 1, 0, False
+    at = skip_space(0)
+    while at < len(text):
+        if text[at] == ("]" if in_array else "["):
+            in_array = not in_array
+            at = skip_space(at + 1)
+            continue
+        line, counted = line + text.count("\n", counted, at), at
+        value, at = _LENIENT.raw_decode(text, at)
+        yield line, json_value(value)
+        at = skip_space(at)
+        if text.startswith(",", at):
+            at = skip_space(at + 1)
+    if in_array:
+        raise json.JSONDecodeError("The list is never closed", text, at)
+
+
+def _records_within(document: Record, name: str) -> list[Any] | None:
+    """Open a wrapper such as {"data": [...]}, or a data frame saved by column. None for a single case."""
+    if document.get("format") == "pocketjudge-run":
+        return None
+    columns, data = document.get("columns"), document.get("data")
+    if _is_list_of(columns, str) and _is_list_of(data, list):
+        rows: list[Any] = document["data"]
+        header = document["columns"]
+        return [dict(zip(header, row, strict=True)) if len(row) == len(header) else row for row in rows]
+
+    values = list(document.values())
+    if any(map(is_known, document)):
+        if all(isinstance(value, dict) and all(map(str.isdigit, value)) for value in values):
+            index = dict.fromkeys(row for value in values for row in value)
+            return [{column: cells.get(row) for column, cells in document.items()} for row in index]
+        if all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
+            return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
+    elif values and all(isinstance(value, dict) and any(map(is_known, value)) for value in values):
+        if not document.keys() & {"item", "vars", "inputRecord"}:
+            return [{"id": key} | value for key, value in document.items()]
+
+    lists = [key for key, value in document.items() if key not in _PARTS_OF_A_CASE and _has_objects(value)]
+    of_cases = [key for key in lists if any(map(_is_case_key, document[key][0]))]
+    if any(_is_case_key(key) for key in document if key not in lists) and not of_cases:
+        return None
+    if len(choices := of_cases or lists) > 1:
+        raise InputError(f"{name} holds several lists: {listed(choices)}. Save the one with the cases alone.")
+    return document[choices[0]] if choices else None
+
+
+def _is_case_key(key: str) -> bool:
+    return key in (*_PARTS_OF_A_CASE, "item", "vars") or (is_known(key) and key not in ("id", "model"))
+
+
+def _has_objects(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def _is_list_of(value: Any, kind: type) -> bool:
+    return isinstance(value, list) and all(isinstance(item, kind) for item in value)

@@ -1,0 +1,50 @@
+"""Rubrics from a file, from pasted text or by built-in name."""
+
+import os
+import re
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import Path
+
+from pocketjudge.core.errors import InputError
+from pocketjudge.core.rubric import Rubric
+from pocketjudge.core.rubric_reader import parse_rubric
+from pocketjudge.files.columns import suggestion
+from pocketjudge.files.limits import MAX_RUBRIC_BYTES
+from pocketjudge.files.text import read_text
+
+
+def load_rubric(path_or_name: str | os.PathLike[str]) -> Rubric:
+    """A file of that name wins over a built-in."""
+    given, path = os.fspath(path_or_name), Path(path_or_name)
+    if os.path.isfile(path) or not re.fullmatch(r"[\w -]*", given):  # noqa: PTH113 (never raises)
+        return rubric_from_text(read_text(path, MAX_RUBRIC_BYTES), path.stem)
+    return parse_rubric(builtin_source(given), _builtin_key(given))
+
+
+def rubric_from_text(text: str, name: str) -> Rubric:
+    """Read TOML, a list with one criterion a line, or another tool's JSON."""
+    return parse_rubric(text, name)
+
+
+def builtin_names() -> list[str]:
+    return sorted(_builtins())
+
+
+def builtin_source(name: str) -> str:
+    builtins, key = _builtins(), _builtin_key(name)
+    if key not in builtins:
+        raise InputError(
+            f'There is no rubric file or built-in rubric "{name}".{suggestion(key, builtins)} '
+            f"The built-in rubrics are {', '.join(sorted(builtins))}."
+        )
+    return builtins[key].read_text(encoding="utf-8")
+
+
+def _builtin_key(name: str) -> str:
+    return re.sub(r"[ -]", "_", name.strip().lower())
+
+
+def _builtins() -> dict[str, Traversable]:
+    folder = files("pocketjudge") / "data" / "rubrics"
+    return {file.name.removesuffix(".toml"): file for file in folder.iterdir() if file.name.endswith(".toml")}
