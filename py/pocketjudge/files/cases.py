@@ -239,7 +239,9 @@ class _Reading:
         if len(found) == 1:
             return BadRowsError(f"{self._name}, {lines[0]}", shown)
         count = f"more than {_MOST_PROBLEMS}" if len(found) > len(shown) else len(found)
-        return BadRowsError("\n  ".join([f"{self._name} has {count} rows that cannot be read:", *lines]), shown)
+        return BadRowsError(
+            "\n  ".join([f"{self._name} has {count} rows that cannot be read:", *lines]), shown
+        )
 
 
 def _at_paths(record: Record, paths: Iterable[str]) -> Record:

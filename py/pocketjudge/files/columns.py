@@ -80,6 +80,13 @@ def is_known(column: str) -> bool:
     return plain(column) in _FIELD_OF or _LABEL_COLUMN.fullmatch(column.strip()) is not None
 
 
+def holds_cases(columns: Sequence[str], wanted: Collection[str]) -> bool:
+    """Whether a header has every column that the user named or, with none named, an input or an answer."""
+    if wanted := {plain(name) for name in wanted if name}:
+        return wanted <= set(map(plain, columns))
+    return any(_field_of(column) in ("input", *OUTPUT_FIELDS) for column in columns)
+
+
 def listed(names: Sequence[str], most: int = 20) -> str:
     shown = ", ".join(f'"{name[:60]}"' for name in names[:most])
     return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown
@@ -110,6 +117,11 @@ def find_layout(columns: Sequence[str], chosen: Mapping[str, str], unused: Colle
             found.setdefault(field, []).append(column)
     found = {field: _closest(field, candidates) for field, candidates in found.items()}
     _settle_pair(found, mapping)
+    if not (found.keys() | settled) & {"input", *OUTPUT_FIELDS}:
+        # Beside a summary or a translation, "text" is its source. Alone, it is what there is to grade.
+        names = {plain(column): column for column in columns if column not in taken}
+        if "text" in names and not any(word in name for name in names for word in ("summar", "translat")):
+            found["output"] = [names["text"]]
 
     mapping.update({field: candidates[0] for field, candidates in found.items() if len(candidates) == 1})
     return Layout(

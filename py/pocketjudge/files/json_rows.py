@@ -11,6 +11,7 @@ import msgspec
 from pocketjudge.core.errors import InputError
 from pocketjudge.files.columns import is_known, listed
 from pocketjudge.files.limits import MAX_JSON_BYTES, MAX_NESTING, MEGABYTE
+from pocketjudge.files.peer_cases import WRAPPERS
 from pocketjudge.files.records import TOO_DEEP, Numbered, Problem, Record, Source, json_value
 
 _LENIENT = json.JSONDecoder(strict=False)
@@ -145,9 +146,10 @@ def _records_within(document: Record, name: str) -> list[Any] | None:
             return [{column: cells.get(row) for column, cells in document.items()} for row in index]
         if all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
             return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
-    elif values and all(isinstance(value, dict) and any(map(is_known, value)) for value in values):
-        if not document.keys() & {"item", "vars", "inputRecord"}:
-            return [{"id": key} | value for key, value in document.items()]
+    elif document.keys() & WRAPPERS:
+        return None
+    elif all(isinstance(value, dict) and any(map(is_known, value)) for value in values):
+        return [{"id": key} | value for key, value in document.items()]
 
     lists = [key for key, value in document.items() if key not in _PARTS_OF_A_CASE and _has_objects(value)]
     of_cases = [key for key in lists if any(map(_is_case_key, document[key][0]))]
@@ -159,7 +161,7 @@ def _records_within(document: Record, name: str) -> list[Any] | None:
 
 
 def _is_case_key(key: str) -> bool:
-    return key in (*_PARTS_OF_A_CASE, "item", "vars") or (is_known(key) and key not in ("id", "model"))
+    return key in (*_PARTS_OF_A_CASE, *WRAPPERS) or (is_known(key) and key not in ("id", "model"))
 
 
 def _has_objects(value: Any) -> bool:

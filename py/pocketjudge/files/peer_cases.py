@@ -10,9 +10,9 @@ import msgspec
 from pocketjudge.files.records import Record
 
 # Foundry and OpenAI evals, promptfoo, and Bedrock's results.
-_WRAPPERS = ("item", "vars", "inputRecord")
+WRAPPERS = ("item", "vars", "inputRecord")
 _CHATS = ("messages", "conversations")
-_NESTED = frozenset((*_WRAPPERS, *_CHATS, "sample", "modelResponses", "custom_id"))
+_NESTED = frozenset((*WRAPPERS, *_CHATS, "sample", "modelResponses", "custom_id"))
 _ROLES = {"human": "user", "gpt": "assistant", "model": "assistant", "ai": "assistant"}
 
 
@@ -21,7 +21,7 @@ def lift(record: Record) -> Record:
     if _NESTED.isdisjoint(record):
         return record
     record = dict(record)
-    for wrapper in _WRAPPERS:
+    for wrapper in WRAPPERS:
         if isinstance(inner := record.get(wrapper), dict) and record.keys().isdisjoint(inner):
             del record[wrapper]
             record.update(inner)
@@ -97,7 +97,9 @@ def _turns(messages: Any, has_context: bool) -> Record:
     if asked and (len(turns) == 1 or not has_context):
         lifted["prompt"] = turns.pop(asked[-1])[1]
     if turns:
-        lifted["prompt" if has_context else "context"] = "\n\n".join(f"{role}: {text}" for role, text in turns)
+        lifted["prompt" if has_context else "context"] = "\n\n".join(
+            f"{role}: {text}" for role, text in turns
+        )
     return lifted
 
 

@@ -84,7 +84,9 @@ def _records(rows: Iterable[Row], headings: list[str], columns: list[str], ragge
             continue
         record = dict(zip(columns, cells, strict=False))
         if len(cells) != width:
-            beyond = {f"column {at}": cell for at, cell in enumerate(cells[width:], width + 1) if cell.strip()}
+            beyond = {
+                f"column {at}": cell for at, cell in enumerate(cells[width:], width + 1) if cell.strip()
+            }
             if ragged:
                 record = dict.fromkeys(columns, "") | record | beyond
             elif beyond or len(cells) == 1:
@@ -143,7 +145,9 @@ def _rows(lines: Iterable[str], separator: str, spaced: bool = False) -> Iterato
 
 def _explain(error: csv.Error) -> str:
     if "field limit" in str(error):
-        return f"a cell is longer than the limit of {MAX_FIELD_CHARS:,} characters, or a quote is never closed"
+        return (
+            f"a cell is longer than the limit of {MAX_FIELD_CHARS:,} characters, or a quote is never closed"
+        )
     if "end of data" in str(error):
         return "a quote opens here and is never closed"
     return 'text follows a closing quote; put the whole cell in quotes, and write each quote inside it as ""'
