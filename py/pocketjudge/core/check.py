@@ -26,3 +26,7 @@ class Check(Value, frozen=True):
     def state(self) -> CheckState:
         states = {criterion.state for criterion in self.criteria.values()}
         return "failed" if "failed" in states else "passed" if states == {"passed"} else "unchecked"
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(f"{key}: {note}" for key, check in self.criteria.items() for note in check.notes)

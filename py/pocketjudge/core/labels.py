@@ -37,7 +37,9 @@ def read_label(value: object) -> HumanLabel | None:
             return _WORDS[text]
         if number := _NUMBER.fullmatch(text):
             return float(number[1].replace(",", "."))
-    raise ValueError(f"{str(value)[:40]!r} is not a label: use yes or no, a score from 1 to 5, or a, b or tie")
+    raise ValueError(
+        f"{str(value)[:40]!r} is not a label: use yes or no, a score from 1 to 5, or a, b or tie"
+    )
 
 
 def label_score(label: HumanLabel, criterion: Criterion) -> Score | None:

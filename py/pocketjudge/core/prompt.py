@@ -8,7 +8,7 @@ import msgspec
 
 from pocketjudge.core.case import SUPPORTING_FIELDS, Case
 from pocketjudge.core.escape import escape
-from pocketjudge.core.judge import Message, Question, ReadPrompt, WritePrompt
+from pocketjudge.core.judge import Message, Mode, Question, ReadPrompt, WritePrompt
 from pocketjudge.core.labels import human_score
 from pocketjudge.core.reply_format import ReplyFormat
 from pocketjudge.core.result import Score
@@ -47,16 +47,22 @@ def write_prompt(rubric: Rubric, case: Case, *, think: bool) -> WritePrompt:
     return WritePrompt(messages, reply_format.max_tokens + _SPARE_TOKENS, reply_format)
 
 
-def orders(rubric: Rubric, case: Case) -> tuple[Case, ...]:
-    """A pairwise case is shown as given and then swapped; any other is shown once."""
-    if rubric.scale != "pairwise":
-        return (case,)
-    return case, msgspec.structs.replace(case, output_a=case.output_b, output_b=case.output_a)
+def prompts(rubric: Rubric, case: Case, mode: Mode) -> list[ReadPrompt | WritePrompt]:
+    """All that a judge is sent for one case: one prompt, or for a pair, one as given and one swapped."""
+    orders = [case]
+    if rubric.scale == "pairwise":
+        orders.append(msgspec.structs.replace(case, output_a=case.output_b, output_b=case.output_a))
+    return [
+        read_prompt(rubric, shown) if mode == "read" else write_prompt(rubric, shown, think=mode == "think")
+        for shown in orders
+    ]
 
 
 def _shown(rubric: Rubric, case: Case) -> str:
     parts = [
-        (name, text) for name in SUPPORTING_FIELDS if name not in rubric.ignores and (text := getattr(case, name))
+        (name, text)
+        for name in SUPPORTING_FIELDS
+        if name not in rubric.ignores and (text := getattr(case, name))
     ]
     if rubric.scale == "pairwise":
         parts += [("answer_a", case.output_a or ""), ("answer_b", case.output_b or "")]

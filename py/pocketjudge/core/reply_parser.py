@@ -55,7 +55,11 @@ def _pattern(slot: Slot) -> re.Pattern[str]:
 
 def _label(marker: re.Match[str], slot: Slot) -> str:
     label = marker["label"].strip(_DECORATION).lower()
-    if marker.re is not _pattern(slot) or label not in slot.labels or marker.groupdict().get("top", "5") != "5":
+    if (
+        marker.re is not _pattern(slot)
+        or label not in slot.labels
+        or marker.groupdict().get("top", "5") != "5"
+    ):
         raise GradingError(f"The judge gave a verdict that is not on the scale ({', '.join(slot.labels)}).")
     return label
 

@@ -46,6 +46,10 @@ class Rubric(Value, frozen=True):
         return hash(self.name)
 
     @property
+    def output_fields(self) -> tuple[str, ...]:
+        return ("output_a", "output_b") if self.scale == "pairwise" else ("output",)
+
+    @property
     def judged(self) -> tuple[Criterion, ...]:
         """The criteria that take a judge."""
         return tuple(criterion for criterion in self.criteria if criterion.metric is None)

@@ -155,7 +155,12 @@ def _threshold(table: Table, rubric: Table, scale: Scale, metric: str | None) ->
     if metric:
         holder, low, high, default = table, 0, 1, 1.0 if metric == "exact_match" else 0.5
     else:
-        holder, low, high, default = table if "threshold" in table.data else rubric, LIKERT_LOW, LIKERT_HIGH, 3
+        holder, low, high, default = (
+            table if "threshold" in table.data else rubric,
+            LIKERT_LOW,
+            LIKERT_HIGH,
+            3,
+        )
     threshold = holder.get("threshold", float, default)
     if not low <= threshold <= high:
         holder.fail(f'"threshold" must be from {low} to {high}.', "threshold")
@@ -226,7 +231,9 @@ def _example(table: Table, scale: Scale, criteria: Mapping[str, Criterion]) -> C
         except ValueError as error:
             table.fail(f"{error}.", "human")
         if label is None or label_score(label, criteria[name]) is None:
-            table.fail(f'{value!r} is not a verdict for the {criteria[name].scale} criterion "{name}".', "human")
+            table.fail(
+                f'{value!r} is not a verdict for the {criteria[name].scale} criterion "{name}".', "human"
+            )
         human[name] = label
     if not human:
         table.fail("it needs its known verdict, as in human = { criterion_name = true }.")

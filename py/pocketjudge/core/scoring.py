@@ -15,10 +15,10 @@ HOLDS_VERDICT = "The case's text holds a verdict."
 
 def broken_rules(rubric: Rubric, case: Case) -> dict[str, list[str]]:
     """For each output field that breaks rules, those rules in words."""
-    fields = ("output_a", "output_b") if rubric.scale == "pairwise" else ("output",)
+
     return {
         field: broken
-        for field in fields
+        for field in rubric.output_fields
         if (output := getattr(case, field)) is not None
         and (broken := [rule.describe() for rule in rubric.rules if not rule.is_kept_by(output)])
     }
@@ -94,11 +94,17 @@ def _score_rubric(
             key: CriterionResult(_worst_score(criterion), False, scored[key].verdict if scored else None)
             for key, criterion in keyed.items()
         }
-    merits = [merit(keyed[key], one.score) * keyed[key].weight for key, one in scored.items() if one.score is not None]
+    merits = [
+        merit(keyed[key], one.score) * keyed[key].weight
+        for key, one in scored.items()
+        if one.score is not None
+    ]
     if len(merits) < len(keyed):
         return RubricResult("error"), scored
     score = sum(merits) / sum(criterion.weight for criterion in keyed.values()) if keyed else 1.0
-    return RubricResult("pass" if all(one.passed for one in scored.values()) else "fail", round(score, 4)), scored
+    return RubricResult(
+        "pass" if all(one.passed for one in scored.values()) else "fail", round(score, 4)
+    ), scored
 
 
 def _forfeit(

@@ -31,15 +31,17 @@ def read_verdict(criterion: Criterion, probabilities: Mapping[str, float]) -> Ve
     return _from_probabilities(criterion, probabilities, read_labels(criterion))
 
 
-def written_verdicts(criteria: Sequence[Criterion], reply: Reply, judged_texts: Iterable[str]) -> list[Verdict]:
+def written_verdicts(
+    criteria: Sequence[Criterion], reply: Reply, judged_texts: Iterable[str]
+) -> list[Verdict]:
     found = parse_reply(reply, [written_slot(criterion) for criterion in criteria], judged_texts)
     return [_written(criterion, one, reply) for criterion, one in zip(criteria, found, strict=True)]
 
 
-def both_orders(given: Verdict, swapped: Verdict, *, average: bool) -> Verdict:
-    """Join the verdicts on a pair shown as given and shown swapped."""
+def both_orders(given: Verdict, swapped: Verdict) -> Verdict:
+    """Join the verdicts on a pair shown as given and shown swapped. Written ones must agree."""
     changed = given.score != _SWAPPED[swapped.score]
-    if not average or given.expected is None or swapped.expected is None:
+    if given.expected is None or swapped.expected is None:
         return Verdict("tie" if changed else given.score, order_changed=changed)
     # In log-odds, a fixed liking for one position cancels out.
     for_b = logistic((log_odds(given.expected) - log_odds(swapped.expected)) / 2)

@@ -1,0 +1,56 @@
+"""What must hold of rubrics and cases before a run starts."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from pocketjudge.core.case import Case
+from pocketjudge.core.errors import InputError
+from pocketjudge.core.rubric import Rubric
+from pocketjudge.core.words import counted
+
+_IDS_SHOWN = 5
+
+
+def check_rubrics(rubrics: Sequence[Rubric]) -> None:
+    if not rubrics:
+        raise InputError("There is no rubric to grade with.")
+    for name, uses in Counter(rubric.name for rubric in rubrics).items():
+        if uses > 1:
+            raise InputError(f'Two rubrics are named "{name}". Give each its own name.')
+
+
+def ready_cases(
+    cases: Iterable[Case], rubrics: Sequence[Rubric], *, generating: bool = False
+) -> Iterator[Case]:
+    """Pass the cases through, and at their end raise InputError if any lacks a field that is needed."""
+    lacking: Counter[tuple[str, str]] = Counter()
+    ids: dict[tuple[str, str], list[str]] = {}
+    total = 0
+    for case in cases:
+        total += 1
+        for lack in _lacks(case, rubrics, generating):
+            lacking[lack] += 1
+            if lacking[lack] <= _IDS_SHOWN:
+                ids.setdefault(lack, []).append(case.id)
+        yield case
+    if not total:
+        raise InputError("There are no cases to grade.")
+    problems = [
+        f'{who} needs "{field}", which is missing from {count:,} of {counted(total, "case")} '
+        f"(id {', '.join(ids[who, field])}{', ...' if count > _IDS_SHOWN else ''})."
+        for (who, field), count in lacking.items()
+    ]
+    if problems:
+        raise InputError(" ".join([*problems, "Add the field, or map a column to it."]))
+
+
+def _lacks(case: Case, rubrics: Sequence[Rubric], generating: bool) -> Iterator[tuple[str, str]]:
+    if generating and not case.output and not case.input:
+        yield "The generator", "input"
+    for rubric in rubrics:
+        for field in rubric.output_fields:
+            if getattr(case, field) is None and not (generating and field == "output"):
+                yield f"Rubric {rubric.name}", field
+        for field in rubric.needs:
+            if not (getattr(case, field) or "").strip():
+                yield f"Rubric {rubric.name}", field

@@ -1,0 +1,237 @@
+"""The run file: JSON Lines, only ever appended to.
+
+A header comes first, then every case, then records as the run goes. A later record for a
+position replaces an earlier one. A crash can tear only the last line, which is then dropped.
+"""
+
+import shutil
+import tempfile
+from array import array
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from itertools import zip_longest
+from pathlib import Path
+from typing import BinaryIO, Self
+
+import msgspec
+
+from pocketjudge.core.case import Case
+from pocketjudge.core.check import Check
+from pocketjudge.core.errors import InputError
+from pocketjudge.core.judge import Usage
+from pocketjudge.core.readiness import ready_cases
+from pocketjudge.core.result import Result, Row
+from pocketjudge.core.rubric import keyed_criteria
+from pocketjudge.core.setup import Setup
+from pocketjudge.core.summary import Summary, summarise
+from pocketjudge.files.run_records import (
+    FORMAT,
+    VERSION,
+    CaseRecord,
+    CheckRecord,
+    Header,
+    Record,
+    ResultRecord,
+    encode_line,
+    read_header,
+)
+
+_RECORD = msgspec.json.Decoder(Record)
+_CASE = msgspec.json.Decoder(CaseRecord)
+_RESULT = msgspec.json.Decoder(ResultRecord)
+
+
+class RunFile:
+    """Only the place of each record is held in memory. One writer at a time; readers may come and go."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.check: Check | None = None
+        self._usage, self._seconds = Usage(), 0.0
+        self._case_at, self._result_at = array("q"), array("q")
+        self._finished = bytearray()
+        self._writer: BinaryIO | None = None
+        try:
+            self._reader = path.open("rb")
+        except OSError as error:
+            raise InputError(f"Cannot open the run {path}: {error.strerror}.") from None
+        try:
+            self._header = read_header(self._reader, path.name)
+            self._cases_start = self._end = self._reader.tell()
+            self._scan()
+        except BaseException:
+            self._reader.close()
+            raise
+
+    @classmethod
+    def open(cls, path: Path | str) -> Self:
+        return cls(Path(path))
+
+    @classmethod
+    def create(cls, path: Path | str, setup: Setup, cases: Iterable[Case]) -> Self:
+        """The file appears whole or not at all, and never in place of one that holds anything."""
+        path = Path(path)
+        if _holds_data(path):
+            raise InputError(f"{path} already exists. Give the run another name.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = path.with_name(f".{path.name}.partial")
+        # The header counts the cases, so they are set aside until all have been read and checked.
+        with tempfile.TemporaryFile(dir=path.parent) as spool:
+            count = 0
+            for case in ready_cases(cases, setup.rubrics, generating=setup.generator is not None):
+                spool.write(encode_line(CaseRecord(count, case)))
+                count += 1
+            spool.seek(0)
+            created = datetime.now(UTC).isoformat(timespec="milliseconds")
+            try:
+                with partial.open("wb") as file:
+                    file.write(encode_line(Header(FORMAT, VERSION, created, count, setup)))
+                    shutil.copyfileobj(spool, file)
+                partial.replace(path)
+            finally:
+                partial.unlink(missing_ok=True)
+        return cls(path)
+
+    @classmethod
+    def open_or_create(cls, path: Path | str, setup: Setup, cases: Iterable[Case]) -> Self:
+        """Resume the run at `path`, if it has this very setup and these very cases."""
+        if not _holds_data(Path(path)):
+            return cls.create(path, setup, cases)
+        run = cls.open(path)
+        try:
+            run.setup.require_same(setup)
+            run._require_same_cases(cases)
+        except BaseException:
+            run.close()
+            raise
+        return run
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._reader.close()
+        if self._writer:
+            self._writer.close()
+
+    @property
+    def setup(self) -> Setup:
+        return self._header.setup
+
+    @property
+    def created(self) -> str:
+        return self._header.created
+
+    @property
+    def finished(self) -> int:
+        """How many cases have passed or failed."""
+        return self._finished.count(1)
+
+    def __len__(self) -> int:
+        return len(self._case_at)
+
+    def row(self, position: int) -> Row:
+        case = _CASE.decode(self._line_at(self._case_at[position])).case
+        place = self._result_at[position]
+        return Row(position, case, _RESULT.decode(self._line_at(place)).result if place else None)
+
+    def rows(self) -> Iterator[Row]:
+        return map(self.row, range(len(self)))
+
+    def unfinished(self) -> Iterator[Row]:
+        return (self.row(position) for position in range(len(self)) if not self._finished[position])
+
+    def summary(self) -> Summary:
+        return summarise(self.setup.rubrics, self.rows(), self._usage, self._seconds, self.check)
+
+    def record(self, position: int, result: Result, seconds: float = 0) -> None:
+        self._append(ResultRecord(position, result, round(seconds, 6)))
+
+    def record_case(self, position: int, case: Case) -> None:
+        """Replace a case, to add a generated output or a person's labels."""
+        self._append(CaseRecord(position, case))
+
+    def record_check(self, check: Check, seconds: float = 0) -> None:
+        self._append(CheckRecord(check, round(seconds, 6)))
+
+    def _line_at(self, place: int) -> bytes:
+        self._reader.seek(place)
+        return self._reader.readline()
+
+    def _append(self, record: Record) -> None:
+        line = encode_line(record)
+        if self._writer is None:
+            self._writer = self.path.open("r+b", buffering=0)
+            self._writer.truncate(self._end)
+            # The reader may still have the torn line in its buffer.
+            self._reader.close()
+            self._reader = self.path.open("rb")
+        # A write cut short by a full disk is written over by the next one.
+        self._writer.seek(self._end)
+        written = 0
+        while written < len(line):
+            written += self._writer.write(line[written:])
+        self._note(record, len(line))
+
+    def _note(self, record: Record, length: int) -> None:
+        if isinstance(record, ResultRecord):
+            self._result_at[record.position] = self._end
+            self._finished[record.position] = record.result.status != "error"
+            self._usage += record.result.usage
+            self._seconds += record.seconds
+        elif isinstance(record, CheckRecord):
+            self.check = record.check
+            self._usage += record.check.usage
+            self._seconds += record.seconds
+        elif record.position == len(self) < self._header.cases:
+            self._case_at.append(self._end)
+            self._result_at.append(0)
+            self._finished.append(False)
+        else:
+            self._case_at[record.position] = self._end
+        self._end += length
+
+    def _scan(self) -> None:
+        keys = keyed_criteria(self.setup.rubrics).keys()
+        names = {rubric.name for rubric in self.setup.rubrics}
+        for number, line in enumerate(self._reader, start=2):
+            if not line.endswith(b"\n"):
+                break
+            if line.isspace():
+                self._end += len(line)
+                continue
+            try:
+                record = _RECORD.decode(line)
+                if isinstance(record, ResultRecord) and (
+                    record.result.criteria.keys() != keys or record.result.rubrics.keys() != names
+                ):
+                    raise ValueError("its criteria are not the run's")
+                self._note(record, len(line))
+            except (msgspec.DecodeError, ValueError, IndexError, RecursionError) as error:
+                raise InputError(f"The run {self.path.name} is damaged at line {number}: {error}.") from None
+        if len(self) != self._header.cases:
+            raise InputError(
+                f"The run {self.path.name} is cut short: it holds {len(self):,} of {self._header.cases:,} cases."
+            )
+
+    def _require_same_cases(self, cases: Iterable[Case]) -> None:
+        # The cases as they were first given, before any output was generated or label added.
+        self._reader.seek(self._cases_start)
+        lines = (line for line in self._reader if not line.isspace())
+        stored = (_CASE.decode(line).case for _, line in zip(range(len(self)), lines, strict=False))
+        for number, (old, new) in enumerate(zip_longest(stored, cases), start=1):
+            # Compared as stored where they seem to differ, since JSON has no tuples and no NaN.
+            if old != new and msgspec.json.encode(old) != msgspec.json.encode(new):
+                raise InputError(
+                    f"The run {self.path.name} has other cases (they differ from case {number:,} on), "
+                    "so it cannot be resumed. It is unchanged: give the new run another name."
+                )
+
+
+def _holds_data(path: Path) -> bool:
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is not a regular file. Give the run a file name.")
+    return path.exists() and path.stat().st_size > 0

@@ -1,0 +1,97 @@
+"""Get the judge's verdicts on one case under one rubric, from the cache if they are there."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import msgspec
+
+from pocketjudge.core.case import Case
+from pocketjudge.core.errors import GradingError
+from pocketjudge.core.judge import Judge, JudgeInfo, Mode, ReadPrompt, Usage, WritePrompt
+from pocketjudge.core.prompt import PROMPT_VERSION, prompts
+from pocketjudge.core.result import Verdict
+from pocketjudge.core.rubric import Criterion, Rubric
+from pocketjudge.core.verdict import both_orders, read_verdict, written_verdicts
+
+# For each of a rubric's judged criteria, a verdict or the reason for none.
+Answers = Sequence[Verdict | str]
+
+_CACHED_VERDICTS = msgspec.json.Decoder(list[Verdict])
+
+
+class Cache(Protocol):
+    def get(self, key: bytes) -> bytes | None: ...
+
+    def put(self, key: bytes, value: bytes) -> None: ...
+
+
+def cache_key(*parts: object) -> bytes:
+    return hashlib.sha256(msgspec.json.encode((PROMPT_VERSION, *parts))).digest()
+
+
+@dataclass(frozen=True)
+class Asker:
+    judge: Judge
+    info: JudgeInfo
+    mode: Mode
+    cache: Cache | None = None
+
+    @classmethod
+    async def start(cls, judge: Judge, mode: Mode | None, cache: Cache | None) -> "Asker":
+        info = await judge.load()
+        if mode is None:
+            # Only a yes is remembered: a server may gain probabilities, and a loss of them is reported.
+            key = cache_key(info, "can_read")
+            reads = (cache is not None and cache.get(key) is not None) or await judge.can_read()
+            if reads and cache is not None:
+                cache.put(key, b"true")
+            mode = "read" if reads else "think"
+        return cls(judge, info, mode, cache)
+
+    async def ask(self, rubric: Rubric, case: Case) -> tuple[Answers, Usage]:
+        asked = prompts(rubric, case, self.mode)
+        if self.cache is None:
+            return await self._ask_judge(rubric, case, asked)
+        key = cache_key(self.info, asked)
+        if (cached := self.cache.get(key)) is not None:
+            return _CACHED_VERDICTS.decode(cached), Usage()
+        answers, usage = await self._ask_judge(rubric, case, asked)
+        if all(isinstance(answer, Verdict) for answer in answers):
+            self.cache.put(key, msgspec.json.encode(answers))
+        return answers, usage
+
+    async def _ask_judge(
+        self, rubric: Rubric, case: Case, asked: Sequence[ReadPrompt | WritePrompt]
+    ) -> tuple[Answers, Usage]:
+        criteria, usage = rubric.judged, Usage()
+        by_order: list[Answers] = []
+        try:
+            for prompt in asked:
+                if isinstance(prompt, ReadPrompt):
+                    reading = await self.judge.read(prompt)
+                    usage += reading.usage
+                    pairs = zip(criteria, reading.probabilities, strict=True)
+                    by_order.append([_sound_reading(criterion, dict(shares)) for criterion, shares in pairs])
+                else:
+                    reply = await self.judge.write(prompt)
+                    usage += reply.usage
+                    by_order.append(written_verdicts(criteria, reply, case.texts()))
+        except GradingError as error:
+            return [str(error)] * len(criteria), usage
+        if len(by_order) == 1:
+            return by_order[0], usage
+        return [self._joined(given, swapped) for given, swapped in zip(*by_order, strict=True)], usage
+
+    def _joined(self, given: Verdict | str, swapped: Verdict | str) -> Verdict | str:
+        if isinstance(given, str):
+            return given
+        return swapped if isinstance(swapped, str) else both_orders(given, swapped)
+
+
+def _sound_reading(criterion: Criterion, probabilities: dict[str, float]) -> Verdict | str:
+    try:
+        return read_verdict(criterion, probabilities)
+    except GradingError as error:
+        return str(error)

@@ -1,0 +1,81 @@
+"""A judge that needs no model."""
+
+import asyncio
+
+from pocketjudge.core.judge import JudgeInfo, Reading, Reply, Usage
+from pocketjudge.core.rubric_reader import parse_rubric
+from pocketjudge.files.run_file import RunFile
+from pocketjudge.run.grader import Grader
+from pocketjudge.run.loop import grade_run
+
+
+def likes_good(text, labels):
+    """Favours an answer that holds the word "good"."""
+    if labels == ("A", "B"):
+        first, second = ("good" in part for part in text.split("<answer_b>"))
+        share = 0.5 + 0.4 * (first - second)
+        return {"A": share, "B": 1 - share}
+    best, worst = ("Yes", "No") if "Yes" in labels else ("5", "1")
+    share = 0.9 if "good" in text.split("<answer>")[-1].split("</answer>")[0] else 0.1
+    return dict.fromkeys(labels, 0.0) | {best: share, worst: 1 - share}
+
+
+class ScriptedJudge:
+    """`read(text, labels)` gives probabilities; `write` is a reply, or a function from text to one.
+
+    Both are handed the last user turn. With `write` alone, the judge cannot read.
+    """
+
+    def __init__(self, read=None, write=None, name="scripted:judge", concurrency=1):
+        self._read = read or (None if write is not None else likes_good)
+        self._write = write
+        self._name = name
+        self.concurrency = concurrency
+        self.prompts = []
+
+    async def load(self):
+        return JudgeInfo(self._name)
+
+    async def can_read(self):
+        return self._read is not None
+
+    async def read(self, prompt):
+        self.prompts.append(prompt)
+        await asyncio.sleep(0)
+        shares = tuple(self._read(prompt.case + one.text, one.labels) for one in prompt.questions)
+        return Reading(shares, Usage(10, 0))
+
+    async def write(self, prompt):
+        self.prompts.append(prompt)
+        await asyncio.sleep(0)
+        reply = self._write(prompt.messages[-1].content) if callable(self._write) else self._write
+        return reply if isinstance(reply, Reply) else Reply(reply, usage=Usage(10, 5))
+
+    async def close(self):
+        pass
+
+
+def _rubrics(rubrics):
+    listed = rubrics if isinstance(rubrics, list | tuple) else [rubrics]
+    return [parse_rubric(one) if isinstance(one, str) else one for one in listed]
+
+
+def grade_case(case, rubrics, judge=None, mode=None, cache=None):
+    """Rubrics are one or several, as text or parsed."""
+
+    async def go():
+        return await (await Grader.start(_rubrics(rubrics), judge, mode, cache)).grade(case)
+
+    return asyncio.run(go())
+
+
+def graded_run(path, cases, rubrics, judge=None, mode=None, cache=None):
+    """Start or resume a run, and return it open."""
+
+    async def go():
+        grader = await Grader.start(_rubrics(rubrics), judge or ScriptedJudge(), mode, cache)
+        with RunFile.open_or_create(path, grader.setup, cases) as run:
+            await grade_run(run, grader)
+
+    asyncio.run(go())
+    return RunFile.open(path)
