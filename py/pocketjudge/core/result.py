@@ -44,6 +44,8 @@ class RubricResult(Value, frozen=True):
     score: float | None = None
     # The rules and auto-fail criteria that were broken, in words.
     broken: tuple[str, ...] = ()
+    # Why its rules could not be checked.
+    error: str | None = None
 
 
 class Result(Value, frozen=True):
@@ -66,8 +68,9 @@ class Result(Value, frozen=True):
     @property
     def error(self) -> str | None:
         """Why criteria went ungraded, each reason once."""
-        reasons = dict.fromkeys(criterion.error for criterion in self.criteria.values())
-        return "; ".join(filter(None, reasons)) or None
+        reasons = [rubric.error for rubric in self.rubrics.values()]
+        reasons += [criterion.error for criterion in self.criteria.values()]
+        return " ".join(filter(None, dict.fromkeys(reasons))) or None
 
 
 class Row(NamedTuple):

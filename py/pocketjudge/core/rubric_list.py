@@ -18,7 +18,8 @@ _AUTO_FAIL = re.compile(
 )
 _REPLY_FORMAT = re.compile(r"</?(?:thinking|verdict)>|score: ?N/5", re.IGNORECASE)
 _SCORING = re.compile(
-    r"^otherwise\b|^(?:(?:score|give|rate|award|assign)(?: it| an?)* )?\d(?:/5| points?)? ?(?:[=:]|- |if\b|when\b)"
+    r"^otherwise\b"
+    r"|^(?:(?:score|give|rate|award|assign)(?: it| an?)* )?\d(?:/5| points?)? ?(?:[=:]|- |if\b|when\b)"
     r"|\b(?:in)?correct(?: only)? (?:if|when|unless)\b",
     re.IGNORECASE,
 )

@@ -4,7 +4,7 @@ import difflib
 import math
 import re
 from collections.abc import Collection, Mapping
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar, cast
 
 from pocketjudge.core.errors import InputError
 
@@ -64,7 +64,7 @@ class Table:
         return value
 
     def choice(self, key: str, choices: Collection[Word], default: Word) -> Word:
-        return self._one_of(key, self.get(key, str, default), choices) if key in self.data else default
+        return self._one_of(key, self.get(key, str, ""), choices) if key in self.data else default
 
     def choices(self, key: str, choices: Collection[Word]) -> tuple[Word, ...]:
         return tuple(self._one_of(key, word, choices) for word in self.texts(key))
@@ -85,10 +85,9 @@ class Table:
 
     def _one_of(self, key: str, word: str, choices: Collection[Word]) -> Word:
         spelling = re.sub(r"[ -]", "_", word.strip().lower())
-        for choice in choices:
-            if choice == spelling:
-                return choice
-        self.fail(f'"{word}" is not a value for "{key}". {suggestion(word, choices)}', key)
+        if spelling not in choices:
+            self.fail(f'"{word}" is not a value for "{key}". {suggestion(word, choices)}', key)
+        return cast(Word, spelling)
 
     def _line(self, key: str | None) -> int | None:
         """tomllib keeps no positions, so look for the table's header and then the key."""

@@ -64,6 +64,15 @@ def score_case(
     return Result(status, outcomes, criteria, flags, usage)
 
 
+def ungraded(rubrics: Sequence[Rubric], reason: str) -> Result:
+    """The result of a case on which not even the rules could be checked."""
+    return Result(
+        "error",
+        {rubric.name: RubricResult("error", error=reason) for rubric in rubrics},
+        dict.fromkeys(keyed_criteria(rubrics), CriterionResult(error=reason)),
+    )
+
+
 @lru_cache(maxsize=16)
 def criteria_by_rubric(rubrics: tuple[Rubric, ...]) -> list[dict[str, Criterion]]:
     keyed = keyed_criteria(rubrics)

@@ -214,7 +214,8 @@ class RunFile:
                 raise InputError(f"The run {self.path.name} is damaged at line {number}: {error}.") from None
         if len(self) != self._header.cases:
             raise InputError(
-                f"The run {self.path.name} is cut short: it holds {len(self):,} of {self._header.cases:,} cases."
+                f"The run {self.path.name} is cut short: "
+                f"it holds {len(self):,} of {self._header.cases:,} cases."
             )
 
     def _require_same_cases(self, cases: Iterable[Case]) -> None:

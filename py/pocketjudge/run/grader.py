@@ -2,23 +2,26 @@
 
 from collections.abc import Sequence
 
+from pocketjudge.core.calibration import Calibration
 from pocketjudge.core.case import Case
-from pocketjudge.core.errors import InputError
+from pocketjudge.core.errors import GradingError, InputError
 from pocketjudge.core.judge import Judge, Mode, Usage
 from pocketjudge.core.prompt import PROMPT_VERSION
 from pocketjudge.core.readiness import check_rubrics
 from pocketjudge.core.result import Result, Verdict
 from pocketjudge.core.rubric import Rubric
-from pocketjudge.core.scoring import broken_rules, criteria_by_rubric, score_case
+from pocketjudge.core.scoring import broken_rules, criteria_by_rubric, score_case, ungraded
 from pocketjudge.core.setup import Setup
 from pocketjudge.run.asking import Asker, Cache
+from pocketjudge.run.generating import Generator
 
 
 class Grader:
-    def __init__(self, setup: Setup, asker: Asker | None) -> None:
+    def __init__(self, setup: Setup, asker: Asker | None, generator: Generator | None = None) -> None:
         self.setup = setup
         self._asker = asker
-        self._keys = [
+        self._generator = generator
+        self._judged_keys = [
             [key for key, criterion in keyed.items() if not criterion.metric]
             for keyed in criteria_by_rubric(setup.rubrics)
         ]
@@ -30,33 +33,59 @@ class Grader:
         judge: Judge | None,
         mode: Mode | None = None,
         cache: Cache | None = None,
+        *,
+        generator: Judge | None = None,
+        calibration: Calibration | None = None,
     ) -> "Grader":
         """Load the judge, unless code alone can grade these rubrics, and settle the mode."""
         check_rubrics(rubrics)
-        if not any(rubric.judged for rubric in rubrics):
-            return cls(
-                Setup(rubrics=tuple(rubrics), judge=None, mode=None, prompt_version=PROMPT_VERSION), None
-            )
-        if judge is None:
-            raise InputError("The rubric has criteria that need a judge, and none was given.")
-        asker = await Asker.start(judge, mode, cache)
-        return cls(
-            Setup(rubrics=tuple(rubrics), judge=asker.info, mode=asker.mode, prompt_version=PROMPT_VERSION),
-            asker,
+        asker = None
+        if any(rubric.judged for rubric in rubrics):
+            if judge is None:
+                raise InputError("The rubric has criteria that need a judge, and none was given.")
+            asker = await Asker.start(judge, mode, cache)
+        writer = Generator(generator, await generator.load()) if generator else None
+        setup = Setup(
+            rubrics=tuple(rubrics),
+            judge=asker.info if asker else None,
+            mode=asker.mode if asker else None,
+            prompt_version=PROMPT_VERSION,
+            generator=writer.info if writer else None,
+            calibration=calibration,
         )
+        if calibration:
+            calibration.check(setup)
+        return cls(setup, asker, writer)
 
     @property
     def concurrency(self) -> int:
-        return self._asker.judge.concurrency if self._asker else 1
+        limits = [self._asker.judge.concurrency] if self._asker else []
+        if self._generator:
+            limits.append(self._generator.model.concurrency)
+        return min(limits, default=1)
 
-    async def grade(self, case: Case) -> Result:
-        rubrics = self.setup.rubrics
+    async def complete_and_grade(self, case: Case) -> tuple[Case, Result]:
+        """Have the generator, if there is one, write a missing output first."""
+        if self._generator is None or case.output:
+            return case, await self.grade(case)
+        try:
+            case, usage = await self._generator.complete(case)
+        except GradingError as error:
+            return case, ungraded(self.setup.rubrics, f"The generator failed. {error}")
+        return case, await self.grade(case, usage)
+
+    async def grade(self, case: Case, usage: Usage = Usage()) -> Result:
+        rubrics, calibration = self.setup.rubrics, self.setup.calibration
         broken = [broken_rules(rubric, case) for rubric in rubrics]
         verdicts: dict[str, Verdict | str] = {}
-        usage = Usage()
-        for rubric, keys, rules in zip(rubrics, self._keys, broken, strict=True):
+        for rubric, keys, rules in zip(rubrics, self._judged_keys, broken, strict=True):
             if self._asker and keys and not rules:
                 answers, spent = await self._asker.ask(rubric, case)
-                verdicts.update(zip(keys, answers, strict=True))
                 usage += spent
+                for key, answer in zip(keys, answers, strict=True):
+                    verdicts[key] = (
+                        calibration.apply(case, key, answer)
+                        if calibration and isinstance(answer, Verdict)
+                        else answer
+                    )
         return score_case(case, rubrics, verdicts, usage, broken)

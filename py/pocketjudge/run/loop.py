@@ -32,8 +32,10 @@ async def grade_run(run: WritableRun, grader: Grader, on_row: Callable[[Row], No
     since_record, since_pause = Stopwatch(), Stopwatch()
 
     async def work() -> None:
-        for position, case, _ in rows:
-            result = await grader.grade(case)
+        for position, given, _ in rows:
+            case, result = await grader.complete_and_grade(given)
+            if case is not given:
+                run.record_case(position, case)
             run.record(position, result, since_record.lap())
             if on_row:
                 on_row(Row(position, case, result))
