@@ -1,0 +1,49 @@
+import re
+
+
+def build_verdict_prompt(question, answer):
+    return (
+        f"Question: {question}\nAnswer: {answer}\n\n"
+        "Is the answer right? Reply with only <verdict>correct</verdict> "
+        "or <verdict>incorrect</verdict>."
+    )
+
+
+def parse_verdict(reply):
+    found = re.findall(r"<verdict>(.*?)</verdict>", reply, re.DOTALL)
+    if len(found) != 1:
+        return "error"
+    label = found[0].strip().lower()
+    return label if label in ("correct", "incorrect") else "error"
+
+
+def summarise(verdicts):
+    errors = verdicts.count("error")
+    graded = len(verdicts) - errors
+    rate = round(verdicts.count("correct") / graded, 4) if graded else None
+    return {"graded": graded, "errors": errors, "pass_rate": rate}
+
+
+SAMPLE_REPLIES = [
+    "<verdict>correct</verdict>",
+    "Sydney is not the capital. <verdict> Incorrect </verdict>",
+    "This is largely fine, though the dates look doubtful.",
+    "<verdict>correct or incorrect</verdict>",
+]
+
+if __name__ == "__main__":
+    from pocketjudge import aggregate, parse_judge_scores
+
+    prompt = build_verdict_prompt("What is the capital of Australia?", "Sydney.")
+    print(prompt, "\n")
+    # print("Live verdict:", parse_verdict(call_model(prompt, max_tokens=40)))
+
+    verdicts = [parse_verdict(reply) for reply in SAMPLE_REPLIES]
+    for reply, verdict in zip(SAMPLE_REPLIES, verdicts, strict=True):
+        print(f"Sample reply {reply!r} -> {verdict}")
+    print(summarise(verdicts))
+
+    scores = parse_judge_scores("score: 3/5, score: 4/5, score: 3/5")
+    print("\nSample scores on a 1 to 5 scale:", scores)
+    for threshold in (3, 4):
+        print(f"  passing at {threshold}:", aggregate(scores, threshold))

@@ -1,0 +1,50 @@
+"""The entry point of the learner's worker: one JSON request in, one JSON outcome out."""
+
+import gc
+import json
+import random
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from pocketjudge.course.checking import check_code
+from pocketjudge.course.model_calls import ModelCall, ModelReply, Replay
+from pocketjudge.course.running import run_code
+from pocketjudge.course.traces import Traces
+
+
+def warm_up() -> None:
+    """Do pytest's late imports now, before the page saves the memory that every run starts from."""
+    sys.dont_write_bytecode = True
+    check_code("def one(): return 1", "from solution import one\ndef test_one(): assert one() == [2]")
+    run_code("1 / 0", print, Replay([]))
+    gc.collect()
+    gc.freeze()
+
+
+def handle(request_json: str, show: Callable[[str], object], ask: Callable[[str], object] | None) -> str:
+    """`ask` returns a JavaScript promise of the model's reply. It is None where Python cannot be paused."""
+    request = json.loads(request_json)
+    traces = Traces(request["code"])
+    # A hook cannot be removed, but it goes when the memory is put back.
+    sys.addaudithook(traces.audit)
+    # Restored memory would repeat one sequence in every run. A replay has to repeat its run's sequence.
+    random.seed(request["seed"])
+
+    def ask_and_wait(call: ModelCall) -> ModelReply:
+        assert ask
+        traces.left = True
+        reply: ModelReply = json.loads(import_module("pyodide.ffi").run_sync(ask(json.dumps(call))))
+        return reply
+
+    outcome: dict[str, Any]
+    if request["kind"] == "check":
+        outcome = {"report": check_code(request["code"], request["checks"], request["sampleReply"])}
+    elif ask:
+        outcome = {"error": run_code(request["code"], show, ask_and_wait)}
+    else:
+        replay = Replay(request["exchanges"])
+        error = run_code(request["code"], lambda text: replay.unanswered or show(text), replay)
+        outcome = {"unanswered": replay.unanswered} if replay.unanswered else {"error": error}
+    return json.dumps({**outcome, "leftTraces": traces.left})
