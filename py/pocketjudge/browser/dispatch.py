@@ -14,6 +14,7 @@ from pocketjudge.core.errors import PocketJudgeError
 # Its module is imported on first use, after the wheel groups that it needs are installed.
 MODULES: dict[str, tuple[str, ...]] = {
     "lesson": (),
+    "models": (),
 }
 
 _running: dict[int, asyncio.Task[object]] = {}

@@ -1,6 +1,6 @@
 """What a handler can ask of the worker that it runs in."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from typing import Protocol
 
 
@@ -11,5 +11,5 @@ class Host(Protocol):
     def install(self, group: str) -> Awaitable[None]:
         """Install a group of the site's wheels, unless that is done."""
 
-    def call_engine(self, request: str) -> Awaitable[str]:
-        """Exchange JSON with the WebLLM worker."""
+    def call_engine(self, request: str, on_text: Callable[[str], None] = ..., /) -> Awaitable[str]:
+        """Exchange JSON with the model that was loaded when the request began: `WebLLMJudge`'s `call`."""

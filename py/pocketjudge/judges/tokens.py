@@ -14,6 +14,8 @@ from pocketjudge.core.judge import Message, ReadPrompt
 
 # Any short conversation shows how the template opens a reply.
 _PROBE = (Message("user", "Ready?"),)
+# Far above any real text's average. A longer prompt is refused before it can exhaust a tokenizer's memory.
+_MOST_CHARACTERS_A_TOKEN = 128
 
 
 class ChatTokenizer(Protocol):
@@ -85,7 +87,17 @@ class PromptEncoder:
             encoded.append(EncodedQuestion(ids, labels.ids))
         return encoded
 
+    async def encode_shared(self, prompt: ReadPrompt) -> tuple[int, ...]:
+        """The conversation with no case in it: what it shares with a question's ids, every case does."""
+        messages = self.escaped((*prompt.shared, Message("user", "")))
+        return await self._encode(await self._tokenizer.render(messages))
+
     async def _encode(self, pieces: Sequence[str], reply: str = "") -> tuple[int, ...]:
+        if (characters := sum(map(len, pieces))) > self._window * _MOST_CHARACTERS_A_TOKEN:
+            raise GradingError(
+                f"The prompt is {characters:,} characters long, "
+                f"and the model's window holds {self._window:,} tokens."
+            )
         return tuple(await self._tokenizer.encode([*pieces[:-1], pieces[-1] + reply]))
 
     async def _find_labels(self, labels: tuple[str, ...]) -> _Labels:

@@ -1,7 +1,8 @@
 // The page's side of the Python worker.
 
 import { signal } from "@preact/signals";
-import { type Remote, wrap } from "comlink";
+import { type Remote, transfer, wrap } from "comlink";
+import { loadedEngine } from "../llm/state";
 import { type Kind, type Payload, type Progress, PythonError, type Response, type Result } from "./protocol";
 import type { PythonWorker } from "./worker";
 
@@ -78,7 +79,10 @@ export async function request<K extends Kind>(
   signal?.addEventListener("abort", stop);
   progressListeners.set(id, (event) => onProgress?.(JSON.parse(event)));
   try {
-    const text = await python.call((remote) => remote.request(id, kind, JSON.stringify(payload)));
+    // A request keeps the model that it began with, so that a run never changes judge midway.
+    const port = loadedEngine()?.connect();
+    const engine = port && transfer(port, [port]);
+    const text = await python.call((remote) => remote.request(id, kind, JSON.stringify(payload), engine));
     const response: Response<K> = JSON.parse(text);
     if ("error" in response) throw new PythonError(response.error.code, response.error.message);
     return response.result;

@@ -15,6 +15,10 @@ export interface LessonSteps {
 }
 
 export interface Requests {
+  "models.offer": {
+    payload: { device: object; models: object[]; lastUsed: string | null };
+    result: { obstacles: Record<string, string | null>; default: string | null };
+  };
   "lesson.run": { payload: LessonInput & { verdict: string }; result: LessonSteps };
 }
 

@@ -1,4 +1,5 @@
 import { expose } from "comlink";
+import { engineCall } from "../llm/port";
 import { bootPython } from "./boot";
 
 const started = bootPython().then(({ pyodide, install }) => ({
@@ -7,23 +8,20 @@ const started = bootPython().then(({ pyodide, install }) => ({
   dispatch: pyodide.pyimport("pocketjudge.browser.dispatch"),
 }));
 
-/** Replaced when the page connects a model. */
-const callEngine = async (_request: string): Promise<string> => {
-  throw new Error("No model is connected.");
-};
-
 const api = {
   async ready() {
     await started;
   },
 
-  async request(id: number, kind: string, payload: string): Promise<string> {
+  async request(id: number, kind: string, payload: string, engine?: MessagePort): Promise<string> {
     const { dispatch, install } = await started;
-    return dispatch.respond(id, kind, payload, {
+    const response = await dispatch.respond(id, kind, payload, {
       install,
       progress: (event: string) => self.postMessage({ progressOf: id, event }),
-      call_engine: (request: string) => callEngine(request),
+      call_engine: engineCall(engine),
     });
+    engine?.close();
+    return response;
   },
 
   async stop(id: number) {

@@ -1,0 +1,36 @@
+/** What the browser says of this device. The fields are those of `Device` in judges/webllm_models.py. */
+
+import { ModelError } from "./errors";
+
+const STILL_WORKS = "Everything that needs no model still works.";
+
+export async function freeStorage(): Promise<number | null> {
+  const { quota, usage = 0 } = await navigator.storage.estimate();
+  return quota === undefined ? null : Math.max(0, quota - usage);
+}
+
+export async function describeDevice() {
+  if (!isSecureContext) {
+    throw new ModelError(
+      "no-webgpu",
+      `Browsers offer WebGPU only over HTTPS or on localhost. Open this page that way to run a model. ${STILL_WORKS}`,
+    );
+  }
+  const adapter = await navigator.gpu?.requestAdapter({ powerPreference: "high-performance" });
+  if (!adapter) {
+    throw new ModelError(
+      "no-webgpu",
+      "This browser has no WebGPU, so it cannot run a model. Use a current Chrome, Edge or Safari with " +
+        `graphics acceleration turned on, or grade with the pocketjudge command line. ${STILL_WORKS}`,
+    );
+  }
+  const { deviceMemory } = navigator as { deviceMemory?: number };
+  return {
+    shaderF16: adapter.features.has("shader-f16"),
+    maxBufferBytes: Math.min(adapter.limits.maxBufferSize, adapter.limits.maxStorageBufferBindingSize),
+    software: adapter.info?.isFallbackAdapter ?? false,
+    phone: matchMedia("(pointer: coarse)").matches,
+    memoryBytes: deviceMemory ? deviceMemory * 2 ** 30 : null,
+    freeStorageBytes: await freeStorage(),
+  };
+}

@@ -1,0 +1,4 @@
+import { serve } from "./serve";
+import { WebLLMEngine } from "./webllm";
+
+serve(new WebLLMEngine());
