@@ -32,6 +32,7 @@ const tasks = {
     installTestTools();
     await playwright();
   },
+  live: () => playwright("--config", "e2e/live"),
   lint() {
     installTestTools();
     run(python, ["-m", "ruff", "check"]);

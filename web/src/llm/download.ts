@@ -74,9 +74,7 @@ async function obtain(
 ): Promise<Blob> {
   const copy = await soundCopy(file);
   if (copy) return copy;
-  const { host, pathname } = new URL(file.url);
-  const failed = (why: string) =>
-    new ModelError("download", `Could not download ${pathname.split("/").at(-1)} from ${host}: ${why}`);
+  const failed = (why: string) => new ModelError("download", `Could not download ${file.url}: ${why}`);
   const unreachable = (): never => {
     signal.throwIfAborted();
     throw failed("the connection failed. Check it and try again; finished files are kept.");

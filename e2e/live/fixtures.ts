@@ -1,0 +1,79 @@
+// One browser, one page and one loaded model for all the live tests, since a load is slow.
+// A test gets the page as the last one left it, so it moves by `visit`, which does not reload.
+
+import { mkdtempSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test as base, chromium, expect, type Page } from "@playwright/test";
+import sirv from "sirv";
+import { launchOptions } from "../browser";
+import { blockOtherHosts } from "../fixtures";
+import { testModel } from "./model-folder";
+import { spyOnEngine } from "./spy";
+
+interface Live {
+  page: Page;
+  /** Go to a route, such as "#/grade". */
+  visit(hash: string): Promise<void>;
+  /** Run `action` with the network off and the host answering nothing. */
+  offline(action: () => Promise<void>): Promise<void>;
+}
+
+async function startHost() {
+  const { folder, library } = await testModel();
+  const record = { model_id: "test-model", model: "model", model_lib: `model/${library}` };
+  const site = sirv(process.env.POCKETJUDGE_DIST ?? "dist", { dev: true });
+  const model = sirv(folder, { dev: true });
+  const host = { url: "", reachable: true, close: () => server.close().closeAllConnections() };
+  const server = createServer((request, response) => {
+    if (!host.reachable) return request.destroy();
+    if (request.url === "/models.json") return response.end(JSON.stringify({ model_list: [record] }));
+    if (!request.url?.startsWith("/model/")) return site(request, response);
+    request.url = request.url.slice("/model".length);
+    model(request, response);
+  });
+  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
+  host.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+  return host;
+}
+
+export const test = base.extend<object, { live: Live }>({
+  live: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      const host = await startHost();
+      // A private window has too little storage for a model.
+      const profile = mkdtempSync(join(tmpdir(), "pocketjudge-live-"));
+      const context = await chromium.launchPersistentContext(profile, {
+        ...launchOptions,
+        args: [...launchOptions.args, "--enable-unsafe-webgpu", "--disable-gpu-watchdog"],
+      });
+      const tried = await blockOtherHosts(context);
+      await spyOnEngine(context);
+      const page = await context.newPage();
+      await page.goto(host.url);
+
+      async function setReachable(reachable: boolean) {
+        host.reachable = reachable;
+        await context.setOffline(!reachable);
+      }
+      await use({
+        page,
+        visit: async (hash) => void (await page.goto(host.url + hash)),
+        async offline(action) {
+          await setReachable(false);
+          await action().finally(() => setReachable(true));
+        },
+      });
+      await context.close();
+      host.close();
+      rmSync(profile, { recursive: true });
+      expect(tried, "requests to other hosts").toEqual([]);
+    },
+    { scope: "worker", timeout: 900_000 },
+  ],
+});
+
+export { expect };
