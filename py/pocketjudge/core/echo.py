@@ -1,13 +1,13 @@
 """Tell a verdict that a judge gives from one that it only quotes from the judged text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from pocketjudge.core.escape import escape
 from pocketjudge.core.markers import ANY_SCORE, REASONING_TAG, VERDICT_TAG
 
 _WINDOW = 80
-_NEIGHBOURS = 12
+_NEIGHBOURS = 8
 _MARKERS = (ANY_SCORE, VERDICT_TAG, REASONING_TAG)
 _LINE_START = re.compile(
     r"(?:\A|\n|</think(?:ing)?>)[ \t*_-]*(?:\d{1,3}[.)])?[ \t*_]*(?:(?:final |my )?verdict[*_]*:[ *_]*)?\Z",
@@ -66,8 +66,8 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text)).casefold()
 
 
-def _lengths(neighbours: str) -> Iterator[int]:
-    return iter(range(2, len(neighbours) + 1))
+def _lengths(neighbours: str) -> range:
+    return range(2, len(neighbours) + 1)
 
 
 def _around(marker: re.Match[str]) -> tuple[str, str]:
