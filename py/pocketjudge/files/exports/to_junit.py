@@ -1,0 +1,57 @@
+"""One test a case, in the JUnit XML that Jenkins, GitLab and GitHub's reporters read."""
+
+import re
+from typing import TextIO
+from xml.sax.saxutils import escape, quoteattr
+
+from pocketjudge.core.result import Row
+from pocketjudge.core.run import Run
+from pocketjudge.core.words import reason
+from pocketjudge.files.exports.shown import case_name, case_texts, title
+
+# XML 1.0 has no way to write these, not even as character references.
+_ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def write(run: Run, out: TextIO) -> None:
+    summary = run.summary()
+    suite = title(run.setup)
+    totals = _attributes(
+        name=suite,
+        tests=summary.cases,
+        failures=summary.failed,
+        errors=summary.errors,
+        time=f"{summary.seconds:.3f}",
+    )
+    out.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<testsuites{totals}>\n')
+    out.write(f"<testsuite{totals}{_attributes(skipped=summary.pending, timestamp=run.created)}>\n")
+    classname = _attributes(classname=f"pocketjudge.{suite}")
+    taken: set[str] = set()
+    for row in run.rows():
+        # CI tools keep only one of two tests with the same name.
+        name = case_name(row)
+        while name in taken:
+            name += f" (case {row.position + 1})"
+        taken.add(name)
+        out.write(f"<testcase{classname}{_attributes(name=name)}>{_outcome(row)}</testcase>\n")
+    out.write("</testsuite>\n</testsuites>\n")
+
+
+def _outcome(row: Row) -> str:
+    if row.result is None:
+        return '<skipped message="Not graded yet."/>'
+    if row.result.status == "pass":
+        return ""
+    tag = "error" if row.result.status == "error" else "failure"
+    message = reason(row.result)
+    # GitLab shows the body alone, so it repeats the message.
+    body = "\n\n".join([message, *(f"{label}:\n{text}" for _, label, text in case_texts(row.case))])
+    return f"<{tag}{_attributes(message=message)}>{escape(_legal(body))}</{tag}>"
+
+
+def _attributes(**values: object) -> str:
+    return "".join(f" {name}={quoteattr(_legal(str(value)))}" for name, value in values.items())
+
+
+def _legal(text: str) -> str:
+    return _ILLEGAL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
