@@ -51,9 +51,10 @@ def load_model(name: str) -> LoadedModel:
             tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
             if not tokenizer.chat_template:
                 raise JudgeError(f"{name} has no chat template. Choose an instruction-tuned model.")
-            model, report = AutoModelForCausalLM.from_pretrained(
+            loaded: Any = AutoModelForCausalLM.from_pretrained(
                 source, dtype=dtype, trust_remote_code=False, output_loading_info=True
             )
+            model, report = loaded
             # transformers fills in missing weights at random, and only logs that it did.
             if report["missing_keys"]:
                 raise JudgeError(f"{name} lacks some of a language model's weights.")

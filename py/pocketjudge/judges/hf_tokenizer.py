@@ -1,7 +1,6 @@
 """A transformers tokenizer, as the prompt encoder and the reply writer need it."""
 
 from collections.abc import Sequence
-from datetime import date
 from typing import Any
 
 from jinja2 import TemplateError
@@ -10,12 +9,17 @@ from pocketjudge.core.errors import JudgeError
 from pocketjudge.core.judge import Message
 
 # Some templates print today's date, which would change a verdict overnight.
-_TEMPLATE_DATE = date(2025, 1, 1)
+_FIXED_DATE = (
+    "{% macro strftime_now(form) %}{{ form | replace('%Y', '2025') | replace('%B', 'January')"
+    " | replace('%b', 'Jan') | replace('%m', '01') | replace('%d', '01') }}{% endmacro %}"
+)
 
 
 class HfTokenizer:
     def __init__(self, tokenizer: Any) -> None:
         self._tokenizer = tokenizer
+        template = tokenizer.get_chat_template()
+        self._template = _FIXED_DATE + template if "strftime_now" in template else template
         self.control_tokens: list[str] = [token.content for token in tokenizer.added_tokens_decoder.values()]
         try:
             probe = (Message("system", "Be brief."), Message("user", "Ready?"))
@@ -50,7 +54,7 @@ class HfTokenizer:
                 tokenize=False,
                 add_generation_prompt=True,
                 enable_thinking=False,
-                strftime_now=_TEMPLATE_DATE.strftime,
+                chat_template=self._template,
             )
         except TemplateError as error:
             raise JudgeError(f"The model's chat template refused the conversation: {error}") from error

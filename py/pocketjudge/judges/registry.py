@@ -7,6 +7,7 @@ from pocketjudge.core.errors import InputError
 from pocketjudge.core.judge import Judge
 
 DEFAULT_JUDGE = "hf:Qwen/Qwen3-1.7B"
+DEFAULT_TIMEOUT = 300.0
 
 # For each kind of judge, the extra that installs it and the modules that it needs.
 _KINDS = {
@@ -49,10 +50,24 @@ def make_judge(
             f'The {kind}: judge needs the "{extra}" extra. '
             f'In a checkout of Pocket Judge, run: pip install ".[{extra}]"'
         )
+    return _build(kind, model, base_url, concurrency, timeout or DEFAULT_TIMEOUT)
 
-    from pocketjudge.judges.hf import HfJudge
 
-    return HfJudge(model, concurrency=concurrency)
+def _build(kind: str, model: str, base_url: str | None, concurrency: int | None, timeout: float) -> Judge:
+    if kind == "hf":
+        from pocketjudge.judges.hf import HfJudge
+
+        return HfJudge(model, concurrency=concurrency)
+    if kind in ("openai", "azure"):
+        from pocketjudge.judges.chat import ChatJudge
+        from pocketjudge.judges.openai_sdk import AzureTransport, OpenAITransport
+
+        transport = (AzureTransport if kind == "azure" else OpenAITransport)(base_url, timeout)
+        return ChatJudge(kind, model, transport, concurrency=concurrency)
+
+    from pocketjudge.judges.claude import ClaudeJudge
+
+    return ClaudeJudge(kind, model, base_url=base_url, concurrency=concurrency, timeout=timeout)
 
 
 _DECORATIONS = re.compile(

@@ -1,0 +1,65 @@
+"""Any function from prompt text to reply text, as a judge."""
+
+import asyncio
+import inspect
+import uuid
+from collections.abc import Awaitable, Callable
+
+from pocketjudge.core.errors import GradingError, JudgeError
+from pocketjudge.core.judge import JudgeInfo, Reading, ReadPrompt, Reply, WritePrompt
+
+JudgeFunction = Callable[[str], str | Awaitable[str]]
+
+
+class FunctionJudge:
+    """Nothing shows what a function depends on, so each instance is a judge of its own.
+
+    A `version` is the caller's promise that functions with this name and version judge alike, which
+    lets them share a cache and resume each other's runs. Calls go one at a time unless `concurrency`
+    says otherwise, since the function may not be safe to share.
+    """
+
+    def __init__(self, function: JudgeFunction, *, version: str | None = None, concurrency: int = 1) -> None:
+        self._function = function
+        self.concurrency = concurrency
+        name = getattr(function, "__name__", type(function).__name__)
+        self._info = JudgeInfo(f"function:{name}", version or uuid.uuid4().hex)
+        self._turns = asyncio.Semaphore(concurrency)
+
+    async def load(self) -> JudgeInfo:
+        return self._info
+
+    async def can_read(self) -> bool:
+        return False
+
+    async def read(self, prompt: ReadPrompt) -> Reading:
+        raise JudgeError(
+            "A function returns no token probabilities, which read mode needs. Use think or write mode."
+        )
+
+    async def write(self, prompt: WritePrompt) -> Reply:
+        text = "\n\n".join(message.content for message in prompt.messages)
+        try:
+            async with self._turns:
+                # Calling an async function only makes its coroutine, which then runs on this loop.
+                reply = await asyncio.to_thread(self._call, text)
+                if inspect.isawaitable(reply):
+                    reply = await reply
+        except (GradingError, JudgeError):
+            raise
+        except Exception as error:
+            # The reason is stored, and the exception's own text could hold a key or a reply.
+            raise GradingError(f"The judge function raised {type(error).__name__}.") from error
+        if not isinstance(reply, str):
+            raise GradingError(f"The judge function returned {type(reply).__name__}, not text.")
+        return Reply(reply)
+
+    async def close(self) -> None:
+        self._turns = asyncio.Semaphore(self.concurrency)
+
+    def _call(self, text: str) -> str | Awaitable[str]:
+        try:
+            return self._function(text)
+        except StopIteration:
+            # As from next() on spent replies. A future cannot carry it, and would never finish.
+            raise GradingError("The judge function raised StopIteration.") from None

@@ -1,0 +1,62 @@
+"""What the OpenAI and Anthropic SDKs have in common: time-outs, retries, and errors with the same names."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from types import ModuleType
+from typing import Any
+
+import httpx2
+
+from pocketjudge.core.errors import GradingError, JudgeError
+from pocketjudge.judges.service import Address, HttpFault, Unreachable
+
+RETRIES = 4
+# The SDKs refuse to start without a key, and a local server needs none.
+NO_KEY = "keyless"
+
+# The most time that one call's waits between tries may add up to.
+_WAITING_SECONDS = 480
+_KEY_HEADERS = ("authorization", "api-key", "x-api-key", "x-amz-security-token")
+
+
+def key_from(variable: str) -> str | None:
+    key = os.environ.get(variable, "").strip()
+    if not (key.isascii() and key.isprintable()):
+        raise JudgeError(f"{variable} holds a character that no key has. Copy the key again.")
+    return key or None
+
+
+def client_options(address: Address | None, timeout: float) -> dict[str, Any]:
+    return {
+        "timeout": httpx2.Timeout(timeout, connect=min(timeout, 10)),
+        "max_retries": RETRIES,
+        "default_query": address.query if address else None,
+    }
+
+
+@asynccontextmanager
+async def translated_errors(
+    sdk: ModuleType, address: Address, timeout: float, key: str = ""
+) -> AsyncIterator[None]:
+    """Raise our own errors in place of an SDK's, whose text can hold a key or a reply.
+
+    OpenAI's SDK blanks the headers of a failed request, so its `key` has to be given.
+    """
+    origin = address.origin
+    try:
+        # The SDK's time-out is for each wait, so a server that sends a trickle would never meet it.
+        async with asyncio.timeout((RETRIES + 1) * timeout + _WAITING_SECONDS):
+            yield
+    except sdk.APIStatusError as error:
+        sent = [word for name in _KEY_HEADERS for word in error.request.headers.get(name, "").split()]
+        raise HttpFault(
+            error.status_code, error.response.text, origin, [key, *sent, *address.secrets]
+        ) from None
+    except (sdk.APITimeoutError, TimeoutError):
+        raise GradingError(f"{origin} timed out: no reply within {timeout:g} seconds.") from None
+    except sdk.APIConnectionError as error:
+        if isinstance(error.__cause__, httpx2.ConnectError):
+            raise Unreachable(f"Could not connect to {origin}.") from None
+        raise GradingError(f"The connection to {origin} was dropped.") from None

@@ -1,0 +1,156 @@
+"""What all judge services share: an address that is safe to show, and what each HTTP fault means."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TypeVar
+from urllib.parse import parse_qsl, urlsplit
+
+import msgspec
+
+from pocketjudge.core.errors import GradingError, InputError, JudgeError, PocketJudgeError
+
+DEFAULT_CONCURRENCY = 32
+# Added to a reply's limit for a model whose own reasoning counts against it.
+REASONING_ROOM = 8192
+
+_Shape = TypeVar("_Shape")
+
+_TOO_LONG = re.compile(r"context[ _](?:length|size|window|limit)|(?:prompt|input) is too long", re.IGNORECASE)
+# How llama.cpp, OpenAI, vLLM and Anthropic word the prompt's size and the window's.
+_PROMPT_SIZE = re.compile(
+    r"(?:request \(|resulted in |requested |request has |prompt contains (?:at least )?|too long: )"
+    r"(\d{1,12}) (?:input )?tokens"
+)
+_WINDOW_SIZE = re.compile(r"(?:context size \(|context length is |limit of |tokens > )(\d{1,12})")
+_UNKNOWN_MODEL = re.compile(
+    r"model_not_found|(?:unknown|invalid) model|model identifier is invalid|not a valid model"
+    r"|model (?:\S+ )?(?:does not exist|not found|not exist)|on-demand throughput",
+    re.IGNORECASE,
+)
+_NO_CREDIT = re.compile(r"insufficient_quota|credit balance is too low", re.IGNORECASE)
+_BAD_KEY = re.compile(r"invalid_api_key|(?:incorrect|invalid|valid) api key|api key not valid", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    """A base URL. Any part after the host may hold a key, so only `origin` and `fingerprint` are shown."""
+
+    origin: str
+    url: str = field(repr=False)
+    query: dict[str, str] = field(repr=False)
+
+    @classmethod
+    def parse(cls, base_url: str) -> "Address":
+        try:
+            parts = urlsplit(base_url.strip())
+            sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            sound = False
+        if not sound:
+            raise InputError("The base URL must be a web address, such as http://localhost:8080/v1.")
+        path = parts.path.rstrip("/").removesuffix("/chat/completions")
+        origin = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+        return cls(origin, f"{parts.scheme}://{parts.netloc}{path}", dict(parse_qsl(parts.query)))
+
+    @property
+    def fingerprint(self) -> str:
+        path = urlsplit(self.url).path
+        if path in ("", "/v1"):
+            return self.origin
+        return f"{self.origin} {hashlib.sha256(path.encode()).hexdigest()[:8]}"
+
+    @property
+    def secrets(self) -> list[str]:
+        parts = urlsplit(self.url)
+        long_segments = [segment for segment in parts.path.split("/") if len(segment) >= 16]
+        return [parts.username or "", parts.password or "", *self.query.values(), *long_segments]
+
+
+class Unreachable(GradingError):
+    """No connection could be made at all."""
+
+
+class HttpFault(Exception):
+    """An error status, left after the transport's retries. Only `explained` may reach a user."""
+
+    def __init__(self, status: int, body: str, origin: str, secrets: Iterable[str] = ()) -> None:
+        super().__init__(f"HTTP {status}")
+        self.status, self._origin, self._secrets = status, origin, list(secrets)
+        self._body = body[:20_000]
+        self.message = _message(self._body)
+
+    def rejects(self, parameter: str) -> bool:
+        """Whether the server names this parameter as its reason for refusing the request."""
+        # Validators echo the request under "input", and a content filter's complaint is about the text.
+        reasons = self.message + " ".join(re.findall(r'"(?:param|loc)": ?("[^"]*"|\[[^\]]*\])', self._body))
+        named = re.search(rf"(?<![a-z_]){parameter}(?![a-z_])", reasons, re.IGNORECASE)
+        return self.status in (400, 403, 422) and bool(named)
+
+    def explained(self, model: str) -> PocketJudgeError:
+        status, origin = self.status, self._origin
+        if status == 401 or (status == 400 and _BAD_KEY.search(self._body)):
+            return JudgeError(f"{origin} refused the key (HTTP {status}). Check the judge's credentials.")
+        if status == 403:
+            return JudgeError(f"{origin} refused access to {model} (HTTP 403). Check the key and its rights.")
+        if status == 402 or (status < 500 and _NO_CREDIT.search(self._body)):
+            return JudgeError(f"{origin} says that the account has no credit left (HTTP {status}).")
+        if status in (404, 405) or (status < 500 and _UNKNOWN_MODEL.search(self._body)):
+            return JudgeError(
+                f"{origin} does not know the model {model}, or the base URL is wrong (HTTP {status})."
+                + self._quote()
+            )
+        if status == 413 or (status != 429 and _TOO_LONG.search(self._body)):
+            return self._too_long()
+        if status in (408, 409, 429) or status >= 500:
+            # Never quoted: a server that fails to parse its model's reply puts that reply in the message.
+            return GradingError(f"{origin} still answered HTTP {status} after several tries.")
+        return GradingError(f"{origin} refused the request (HTTP {status}).{self._quote()}")
+
+    def _too_long(self) -> GradingError:
+        size, window = _PROMPT_SIZE.search(self.message), _WINDOW_SIZE.search(self.message)
+        if size and window:
+            return GradingError(
+                f"The prompt needs {int(size[1]):,} tokens, and the model's window holds {int(window[1]):,}."
+            )
+        return GradingError(
+            f"The prompt is too long for the model.{self._quote() if self.status < 500 else ''}"
+        )
+
+    def _quote(self) -> str:
+        """The server's own words, less any word that holds part of a key."""
+        secrets = [secret for secret in self._secrets if len(secret) >= 4]
+        parts = {secret[start : start + 8] for secret in secrets for start in range(max(len(secret) - 7, 1))}
+        words = [
+            "[hidden]" if "***" in word or any(part in word for part in parts) else word
+            for word in self.message.split()[:60]
+        ]
+        text = "".join(filter(str.isprintable, " ".join(words)))[:300]
+        return f" It said: {text}" if text else ""
+
+
+def _message(body: str) -> str:
+    """The sentence in an error body, wherever this server nests it. An HTML page has none."""
+    try:
+        value = json.loads(body)
+    except (ValueError, RecursionError):
+        return ""
+    while value and isinstance(value, dict | list):
+        if isinstance(value, list):
+            value = value[0]
+        else:
+            value = next(
+                (value[key] for key in ("error", "message", "detail", "msg") if value.get(key)), None
+            )
+    return value if isinstance(value, str) else ""
+
+
+def decode_reply(body: bytes, shape: type[_Shape]) -> _Shape:
+    try:
+        # Servers written in Python send -Infinity, which only this parser takes.
+        return msgspec.convert(json.loads(body), shape)
+    except (ValueError, RecursionError, msgspec.ValidationError):
+        found = "a web page" if body.lstrip().startswith(b"<") else "broken or unexpected JSON"
+        raise GradingError(f"The server answered with {found}, and not with a model's reply.") from None
