@@ -1,9 +1,9 @@
 """One record, made into a case."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, get_args
 
-from pocketjudge.core.case import OUTPUT_FIELDS, TEXT_FIELDS, Case, HumanLabel
+from pocketjudge.core.case import OUTPUT_FIELDS, TEXT_FIELDS, Case, Drawn, HumanLabel
 from pocketjudge.core.labels import read_label
 from pocketjudge.files.columns import HUMAN
 from pocketjudge.files.json_rows import parse_json
@@ -12,8 +12,7 @@ from pocketjudge.files.peer_cases import as_json, as_text
 from pocketjudge.files.records import Record
 
 _NAMES = ("id", "group", "model")
-# Vertex's pairwise choices.
-_SIDES = {"BASELINE": "a", "CANDIDATE": "b"}
+_DRAWS = get_args(Drawn)
 
 
 class CaseBuilder:
@@ -48,12 +47,14 @@ class CaseBuilder:
             for column, value in record.items()
             if column not in self._used and not (self._is_table and value == "")
         }
+        if extra.get("drawn") in _DRAWS:
+            texts["drawn"] = extra.pop("drawn")
         return Case(**texts, human=self._human(record, extra), extra=extra)
 
     def _check_outputs(self, texts: dict[str, str]) -> None:
         if len(self._outputs) == len(OUTPUT_FIELDS) and self._is_table:
             # A table with columns for both kinds of case leaves those of the other kind empty.
-            is_pair = texts.get("output_a") or texts.get("output_b")
+            is_pair = bool(texts.get("output_a") or texts.get("output_b"))
             for field in ("output",) if is_pair else ("output_a", "output_b"):
                 if not texts.get(field):
                     texts.pop(field, None)
@@ -83,7 +84,7 @@ class CaseBuilder:
         human = {}
         for name, (column, value) in given.items():
             try:
-                label = read_label(_SIDES.get(value, value) if isinstance(value, str) else value)
+                label = read_label(value)
             except ValueError:
                 raise ValueError(
                     f'"{column}" holds {as_json(value)[:60]}, which is not a label: '

@@ -145,7 +145,7 @@ def _each_record(records: Any) -> Iterable[Any]:
 def _from_python(record: Any) -> Record | Problem:
     if isinstance(record, Case):
         fields = {name: getattr(record, name) for name in record.__struct_fields__ if name != "extra"}
-        record = {**record.extra, **fields}
+        record = {**record.extra, **{name: value for name, value in fields.items() if value is not None}}
     try:
         value = json_value(record)
     except ValueError as error:

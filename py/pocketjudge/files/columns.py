@@ -84,7 +84,7 @@ def holds_cases(columns: Sequence[str], wanted: Collection[str]) -> bool:
     """Whether a header has every column that the user named or, with none named, an input or an answer."""
     if wanted := {plain(name) for name in wanted if name}:
         return wanted <= set(map(plain, columns))
-    return any(_field_of(column) in ("input", *OUTPUT_FIELDS) for column in columns)
+    return any(field_of(column) in ("input", *OUTPUT_FIELDS) for column in columns)
 
 
 def listed(names: Sequence[str], most: int = 20) -> str:
@@ -113,7 +113,7 @@ def find_layout(columns: Sequence[str], chosen: Mapping[str, str], unused: Colle
     taken = {*mapping.values(), *unused}
     found: dict[str, list[str]] = {}
     for column in columns:
-        if column not in taken and (field := _field_of(column)) and field not in settled:
+        if column not in taken and (field := field_of(column)) and field not in settled:
             found.setdefault(field, []).append(column)
     found = {field: _closest(field, candidates) for field, candidates in found.items()}
     _settle_pair(found, mapping)
@@ -135,7 +135,7 @@ def _bare(column: str) -> str:
     return re.sub(r" \(column \d+\)$", "", column).strip()
 
 
-def _field_of(column: str) -> str | None:
+def field_of(column: str) -> str | None:
     name = _bare(column)
     if label := _LABEL_COLUMN.fullmatch(name):
         return f"{HUMAN}.{label['ours'] or label['vertex']}"

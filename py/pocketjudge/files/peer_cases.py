@@ -12,7 +12,7 @@ from pocketjudge.files.records import Record
 # Foundry and OpenAI evals, promptfoo, and Bedrock's results.
 WRAPPERS = ("item", "vars", "inputRecord")
 _CHATS = ("messages", "conversations")
-_NESTED = frozenset((*WRAPPERS, *_CHATS, "sample", "modelResponses", "custom_id"))
+_NESTED = frozenset((*WRAPPERS, *_CHATS, "user_input", "sample", "modelResponses", "custom_id"))
 _ROLES = {"human": "user", "gpt": "assistant", "model": "assistant", "ai": "assistant"}
 
 
@@ -77,6 +77,10 @@ def _batch(record: Record) -> Record:
 
 
 def _chat(record: Record) -> Record:
+    if lifted := _turns(record.get("user_input"), record.get("context") is not None):
+        # A Ragas conversation, which ends with the answer.
+        del record["user_input"]
+        return lifted
     for key in _CHATS:
         if lifted := _turns(record.get(key), record.get("context") is not None):
             if all(record.get(name) is None for name in lifted):
@@ -120,11 +124,15 @@ def as_json(value: Any) -> str:
 
 def _role(message: Any) -> str:
     role = _at(message, "role") or _at(message, "from")
+    if role is None and _at(message, "type") in ("human", "ai", "tool", "system"):
+        role = message["type"]
     return _ROLES.get(role.lower(), role.lower()) if isinstance(role, str) else ""
 
 
 def _message_text(message: Record) -> str:
-    content = next((message[key] for key in ("content", "value", "parts", "refusal") if message.get(key)), [])
+    content: Any = next(
+        (message[key] for key in ("content", "value", "parts", "refusal") if message.get(key)), []
+    )
     parts = list(map(_part_text, content if isinstance(content, list) else [content]))
     if calls := message.get("tool_calls"):
         parts.append(as_json(calls))

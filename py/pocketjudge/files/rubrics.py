@@ -1,5 +1,6 @@
 """Rubrics from a file, from pasted text or by built-in name."""
 
+import json
 import os
 import re
 from importlib.resources import files
@@ -8,10 +9,15 @@ from pathlib import Path
 
 from pocketjudge.core.errors import InputError
 from pocketjudge.core.rubric import Rubric
-from pocketjudge.core.rubric_reader import parse_rubric
+from pocketjudge.core.rubric_reader import MAX_CHARACTERS, parse_rubric, rubric_from_data
+from pocketjudge.core.rubric_table import RubricError
 from pocketjudge.files.columns import suggestion
+from pocketjudge.files.json_rows import explain_json_error, parse_json
 from pocketjudge.files.limits import MAX_RUBRIC_BYTES
+from pocketjudge.files.peer_rubrics import peer_to_data
 from pocketjudge.files.text import read_text
+
+_STARTS_AS_JSON = re.compile(r"""\s*(?:\{\s*["'}]|\[\s*[{"\]])""")
 
 
 def load_rubric(path_or_name: str | os.PathLike[str]) -> Rubric:
@@ -24,7 +30,17 @@ def load_rubric(path_or_name: str | os.PathLike[str]) -> Rubric:
 
 def rubric_from_text(text: str, name: str) -> Rubric:
     """Read TOML, a list with one criterion a line, or another tool's JSON."""
-    return parse_rubric(text, name)
+    text = text.removeprefix("\ufeff")
+    if len(text) > MAX_CHARACTERS or not _STARTS_AS_JSON.match(text):
+        return parse_rubric(text, name)
+    try:
+        data = peer_to_data(parse_json(text), name)
+    except json.JSONDecodeError as error:
+        message = f"Rubric {name}, line {error.lineno}: {explain_json_error(error)}."
+        raise RubricError(message, error.lineno) from None
+    except ValueError as error:
+        raise RubricError(f"Rubric {name} cannot be imported: {error}.") from None
+    return rubric_from_data(data, name)
 
 
 def builtin_names() -> list[str]:

@@ -15,6 +15,8 @@ from pocketjudge.files.records import Numbered, Problem, Source
 HEADER_SEARCH_ROWS = 30
 _SEPARATORS = ",\t;|"
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+_EXPORT_START = ["case_number", "id", "status"]
+_FORMULA_GUARD = re.compile(r"\A'(?=[\s\x00]*+[-+=@\uff0b\uff0d\uff1d\uff20])")
 
 Row = tuple[int, list[str] | Problem]
 
@@ -59,7 +61,16 @@ def table_source(rows: Iterator[Row], wanted: Collection[str], name: str, ragged
         raise InputError(f"{name} has {len(headings):,} columns; the limit is {MAX_COLUMNS:,}.")
     columns = _column_names(headings)
     named = tuple(column for column, heading in zip(columns, headings, strict=True) if heading.strip())
-    return Source(_records(chain(top[at + 1 :], rows), headings, columns, ragged), header=named)
+    rows = chain(top[at + 1 :], rows)
+    if columns[:3] == _EXPORT_START:
+        rows = map(_without_formula_guards, rows)
+    return Source(_records(rows, headings, columns, ragged), header=named)
+
+
+def _without_formula_guards(row: Row) -> Row:
+    """Our CSV export puts an apostrophe before text that a spreadsheet would run."""
+    number, cells = row
+    return row if isinstance(cells, Problem) else (number, [_FORMULA_GUARD.sub("", cell) for cell in cells])
 
 
 def _column_names(headings: Sequence[str]) -> list[str]:
