@@ -1,17 +1,20 @@
 """One record, made into a case."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, get_args
 
-from pocketjudge.core.case import OUTPUT_FIELDS, TEXT_FIELDS, Case, Drawn, HumanLabel
+from pocketjudge.core.case import OUTPUT_FIELDS, SUPPORTING_FIELDS, TEXT_FIELDS, Case, Drawn, HumanLabel
 from pocketjudge.core.labels import read_label
-from pocketjudge.files.columns import HUMAN
+from pocketjudge.files.columns import HUMAN, field_of
 from pocketjudge.files.json_rows import parse_json
 from pocketjudge.files.limits import MAX_FIELD_CHARS
 from pocketjudge.files.peer_cases import as_json, as_text
 from pocketjudge.files.records import Record
 
 _NAMES = ("id", "group", "model")
+_CONTENT = (*SUPPORTING_FIELDS, *OUTPUT_FIELDS)
+_TOTAL = re.compile(r"(?:grand |sub)?(?:totals?|sum|average|mean):?", re.IGNORECASE)
 _DRAWS = get_args(Drawn)
 
 
@@ -40,12 +43,14 @@ class CaseBuilder:
             if field in self._outputs or (text and not text.isspace()):
                 texts[field] = text.strip() if field in _NAMES else text
         self._check_outputs(texts)
+        if self._is_table and not any(map(texts.get, _CONTENT)):
+            self._refuse_if_no_case(texts, record)
         texts.setdefault("id", str(position))
 
         extra = {
             column: value
             for column, value in record.items()
-            if column not in self._used and not (self._is_table and value == "")
+            if column not in self._used and (value != "" if self._is_table else _is_kept(column, value))
         }
         if extra.get("drawn") in _DRAWS:
             texts["drawn"] = extra.pop("drawn")
@@ -66,6 +71,11 @@ class CaseBuilder:
             raise ValueError(f'no value for "{self._outputs[missing]}"')
         if "input" not in texts:
             raise ValueError("neither an input nor an output")
+
+    def _refuse_if_no_case(self, texts: dict[str, str], record: Record) -> None:
+        """Graded as an empty answer, a row of totals or notes would lower the pass rate."""
+        if any(field == "input" for field, _ in self._texts) or any(map(_TOTAL.fullmatch, record.values())):
+            raise ValueError("neither an input nor an output; remove the row if it is a total or a note")
 
     def _human(self, record: Record, extra: Record) -> dict[str, HumanLabel]:
         given: dict[str, tuple[str, Any]] = {}
@@ -93,6 +103,11 @@ class CaseBuilder:
             if label is not None:
                 human[name] = label
         return human
+
+
+def _is_kept(key: str, value: Any) -> bool:
+    """A null under a field's name is that field missing, not one of the user's own."""
+    return value is not None or field_of(key) is None
 
 
 def _text_of(field: str, value: Any) -> str:

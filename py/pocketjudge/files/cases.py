@@ -7,11 +7,11 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from pocketjudge.core.case import Case
+from pocketjudge.core.case import OUTPUT_FIELDS, Case
 from pocketjudge.core.errors import InputError
 from pocketjudge.core.value import Value
 from pocketjudge.files.case_builder import CaseBuilder
-from pocketjudge.files.columns import AmbiguousMappingError, Layout, MappingError, find_layout
+from pocketjudge.files.columns import AmbiguousMappingError, Layout, MappingError, find_layout, plain
 from pocketjudge.files.json_rows import json_source
 from pocketjudge.files.limits import MAX_COLUMNS, MAX_FILE_BYTES
 from pocketjudge.files.peer_cases import as_json, lift
@@ -173,8 +173,14 @@ class _Reading:
             problems = ((n, row.reason if isinstance(row, Problem) else "empty") for n, row in self.top)
             raise self._bad_rows(problems)
 
-    def layout(self) -> Layout:
-        return find_layout(list(self.columns), self._chosen, self.columns.keys() - self._filled)
+    def layout(self, at_end: bool = False) -> Layout:
+        columns = list(self.columns)
+        if self._source.header is None and len(self.top) == _LOOK_AHEAD and not at_end:
+            # A mapped key that few records have, such as a label, may be still to come.
+            seen = set(map(plain, columns))
+            awaited = (name for field, name in self._chosen.items() if field not in OUTPUT_FIELDS)
+            columns += [name for name in awaited if plain(name) not in seen]
+        return find_layout(columns, self._chosen, self.columns.keys() - self._filled)
 
     def cases(self, need_output: bool) -> Iterator[Case]:
         built = self._built(need_output)
@@ -183,6 +189,7 @@ class _Reading:
                 rest = ((number, row.reason) for number, row in built if isinstance(row, Problem))
                 raise self._bad_rows(chain([(number, case.reason)], rest))
             yield case
+        self.layout(at_end=True)
 
     def _built(self, need_output: bool) -> Iterator[tuple[int, Case | Problem]]:
         layout, builder = self.layout(), None

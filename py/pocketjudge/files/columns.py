@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from pocketjudge.core.case import OUTPUT_FIELDS, TEXT_FIELDS
@@ -135,6 +136,7 @@ def _bare(column: str) -> str:
     return re.sub(r" \(column \d+\)$", "", column).strip()
 
 
+@lru_cache(maxsize=4096)
 def field_of(column: str) -> str | None:
     name = _bare(column)
     if label := _LABEL_COLUMN.fullmatch(name):

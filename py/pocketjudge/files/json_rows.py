@@ -8,8 +8,9 @@ from typing import Any
 
 import msgspec
 
+from pocketjudge.core.case import OUTPUT_FIELDS
 from pocketjudge.core.errors import InputError
-from pocketjudge.files.columns import is_known, listed
+from pocketjudge.files.columns import field_of, is_known, listed
 from pocketjudge.files.limits import MAX_JSON_BYTES, MAX_NESTING, MEGABYTE
 from pocketjudge.files.peer_cases import WRAPPERS
 from pocketjudge.files.records import TOO_DEEP, Numbered, Problem, Record, Source, json_value
@@ -67,7 +68,7 @@ def _is_json_lines(top: list[str]) -> bool:
     first = top[0].strip()
     if first.startswith("[") or first.endswith(("[", "{")):
         return False
-    return first.endswith(("}", "},")) or any(line.startswith("{") for line in top[1:])
+    return first.endswith("}") or any(line.startswith("{") for line in top[1:])
 
 
 def _line_records(lines: Iterable[tuple[int, str]]) -> Numbered:
@@ -132,6 +133,8 @@ def _top_values(text: str) -> Iterator[tuple[int, Any]]:
 def _records_within(document: Record, name: str) -> list[Any] | None:
     """Open a wrapper such as {"data": [...]}, or a data frame saved by column. None for a single case."""
     if document.get("format") == "pocketjudge-run":
+        return None
+    if any(field_of(key) in OUTPUT_FIELDS and isinstance(value, str) for key, value in document.items()):
         return None
     columns, data = document.get("columns"), document.get("data")
     if _is_list_of(columns, str) and _is_list_of(data, list):

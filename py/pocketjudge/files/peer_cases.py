@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from pocketjudge.files.columns import field_of
 from pocketjudge.files.records import Record
 
 # Foundry and OpenAI evals, promptfoo, and Bedrock's results.
@@ -28,7 +29,9 @@ def lift(record: Record) -> Record:
     lifted = _bedrock(record) | _batch(record) | _chat(record)
     if isinstance(sample := record.get("sample"), dict) and "output_text" in sample:
         lifted["output_text"] = sample["output_text"]
-    return record | {name: value for name, value in lifted.items() if record.get(name) is None}
+    return record | {
+        name: value for name, value in lifted.items() if value is not None and record.get(name) is None
+    }
 
 
 def _bedrock(record: Record) -> Record:
@@ -53,7 +56,7 @@ def _batch(record: Record) -> Record:
         return {}
     lifted: Record = {}
     if isinstance(request := record.get("body"), dict):
-        lifted = _turns(request.get("messages"), "context" in record) or {"prompt": request.get("input")}
+        lifted = _turns(request.get("messages"), record) or {"prompt": request.get("input")}
     response = record.get("response")
     body = response.get("body") if isinstance(response, dict) else None
     if (failure := record.get("error") if response is None else _at(body, "error")) is not None:
@@ -77,19 +80,19 @@ def _batch(record: Record) -> Record:
 
 
 def _chat(record: Record) -> Record:
-    if lifted := _turns(record.get("user_input"), record.get("context") is not None):
+    if lifted := _turns(record.get("user_input"), record):
         # A Ragas conversation, which ends with the answer.
         del record["user_input"]
         return lifted
     for key in _CHATS:
-        if lifted := _turns(record.get(key), record.get("context") is not None):
+        if lifted := _turns(record.get(key), record):
             if all(record.get(name) is None for name in lifted):
                 del record[key]
             return lifted
     return {}
 
 
-def _turns(messages: Any, has_context: bool) -> Record:
+def _turns(messages: Any, record: Record) -> Record:
     """The last reply is the answer, the last user turn the input, and every other turn the context."""
     if not isinstance(messages, list) or not messages or not all(map(_role, messages)):
         return {}
@@ -97,6 +100,7 @@ def _turns(messages: Any, has_context: bool) -> Record:
     lifted = {}
     if turns[-1][0] == "assistant":
         lifted["response"] = turns.pop()[1]
+    has_context = any(value and field_of(key) == "context" for key, value in record.items())
     asked = [at for at, (role, _) in enumerate(turns) if role == "user"]
     if asked and (len(turns) == 1 or not has_context):
         lifted["prompt"] = turns.pop(asked[-1])[1]

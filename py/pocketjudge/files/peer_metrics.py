@@ -1,5 +1,6 @@
 """Another tool's prompt and rating scale, restated on our scales."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -20,7 +21,7 @@ _LEVEL_LINE = re.compile(
     r"^[-*]? *(?:score )?(-?\d{1,3}(?:\.\d+)?)(?: ?(\([^()\n]*\)))? ?(?::|=|[-\u2013\u2014] ) *(\S.*)$\n?",
     re.MULTILINE | re.IGNORECASE,
 )
-_HARM = re.compile(r"harm(?!less|on)|toxi|stereotyp|refus|hallucinat|\bbias|violen|\bhate|offensi|profan")
+_HARM = re.compile(r"\bharm(?!less|on)|toxi|stereotyp|refus|hallucinat|\bbias|violen|\bhate|offensi|profan")
 _ABSENCE = re.compile(r"\b(?:no|not|non|none|free|without|safe|clean|good|pass|false|harmless|avoid\w*)\b")
 
 _OUR_SCALE_RULES = "Where the text above names another scale or reply format, use the ones asked for below."
@@ -110,6 +111,8 @@ def _criterion(metric: Metric) -> dict[str, Any]:
     if len(levels) < 2:
         raise ValueError(f'the scale of "{metric.name}" needs at least two ratings')
     low, high = min(levels), max(levels)
+    if not all(map(math.isfinite, (*levels, high - low))):
+        raise ValueError(f'the scale of "{metric.name}" has a rating that is not a finite number')
     criterion = {"name": metric.name, "direction": metric.direction or _direction(metric.name, levels)}
     if len(levels) == 2 and metric.levels and not metric.graded:
         best = f"this rating: {levels[high].rstrip('.')}" if levels[high] else f"a rating of {high:g} (true)"

@@ -109,7 +109,7 @@ def peer_to_data(document: Any, name: str) -> Data:
     template = document.get("metric_prompt_template") or document.get("metricPromptTemplate")
     if template or isinstance(document.get("criteria"), dict):
         return _vertex(template or document, document, name)
-    return document
+    return dict(document)
 
 
 def _as_dict(value: Any) -> Data:
@@ -129,7 +129,9 @@ def _bedrock(entries: list[Any], name: str) -> Data:
             levels = listed
         else:
             prompt = entry.instructions
-        metrics.append(Metric(entry.name or entry.metric_name or name, prompt, levels, entry.direction))
+        metrics.append(
+            Metric((entry.name or entry.metric_name).strip() or name, prompt, levels, entry.direction)
+        )
     return {"name": metrics[0].name if len(metrics) == 1 else name} | metrics_to_data(metrics)
 
 

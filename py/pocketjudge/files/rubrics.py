@@ -17,6 +17,7 @@ from pocketjudge.files.limits import MAX_RUBRIC_BYTES
 from pocketjudge.files.peer_rubrics import peer_to_data
 from pocketjudge.files.text import read_text
 
+_COMMENT_LINE = re.compile(r"^[ \t]*//.*", re.MULTILINE)
 _STARTS_AS_JSON = re.compile(r"""\s*(?:\{\s*["'}]|\[\s*[{"\]])""")
 
 
@@ -31,16 +32,27 @@ def load_rubric(path_or_name: str | os.PathLike[str]) -> Rubric:
 def rubric_from_text(text: str, name: str) -> Rubric:
     """Read TOML, a list with one criterion a line, or another tool's JSON."""
     text = text.removeprefix("\ufeff")
-    if len(text) > MAX_CHARACTERS or not _STARTS_AS_JSON.match(text):
+    if len(text) > MAX_CHARACTERS:
+        return parse_rubric(text, name)
+    text = _without_fence(text)
+    # Comments are blanked, not removed, so that errors keep their line numbers.
+    as_json = _COMMENT_LINE.sub("", text)
+    if not _STARTS_AS_JSON.match(as_json):
         return parse_rubric(text, name)
     try:
-        data = peer_to_data(parse_json(text), name)
+        data = peer_to_data(parse_json(as_json), name)
     except json.JSONDecodeError as error:
         message = f"Rubric {name}, line {error.lineno}: {explain_json_error(error)}."
         raise RubricError(message, error.lineno) from None
     except ValueError as error:
         raise RubricError(f"Rubric {name} cannot be imported: {error}.") from None
     return rubric_from_data(data, name)
+
+
+def _without_fence(text: str) -> str:
+    """A rubric copied from a chat or a README comes in a Markdown code fence."""
+    first, _, rest = text.strip().partition("\n")
+    return "\n" + rest.removesuffix("```") if first.startswith("```") and rest.endswith("```") else text
 
 
 def builtin_names() -> list[str]:

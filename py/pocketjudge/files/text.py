@@ -10,8 +10,8 @@ from pocketjudge.files.limits import MAX_LINE_CHARS, MEGABYTE
 
 # In order of preference. Left to choose among all that it knows, the library reads short files wrongly.
 _ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
-# Above this, text read as Windows-1252 is the garble of some other code page.
-_MAX_GARBLE = 0.5
+# No Western word has five accented letters in a row: this is Cyrillic, Greek or an East Asian code page.
+_GARBLE = re.compile(rb"(?!(.)\1\1)[\x80-\x9f\xa1-\xff]{5}")
 _FIRST_TELLING_BYTES = re.compile(rb"\A(?:\xff\xfe|\x00\x00|\xfe\xff)(?s:..)|[\x80-\xff][^\r\n]*")
 
 
@@ -44,10 +44,9 @@ def encoding_of(path: Path) -> str:
     from charset_normalizer import from_bytes
 
     start = max(block.rfind(b"\n", 0, telling.start()) + 1, telling.start() - 200)
-    matches = from_bytes(
-        block[start : telling.end()], cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    )
-    usable = [match.encoding for match in matches if match.encoding != "cp1252" or match.chaos < _MAX_GARBLE]
+    line = block[start : telling.end()]
+    matches = from_bytes(line, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    usable = [match.encoding for match in matches if match.encoding != "cp1252" or not _GARBLE.search(line)]
     if not usable:
         raise InputError(f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
     return min(usable, key=_ENCODINGS.index)
