@@ -17,14 +17,6 @@ const offline = VitePWA({
     navigateFallback: null,
     clientsClaim: true,
     inlineWorkboxRuntime: true,
-    // A host edits this file after the build, so it cannot be part of a release.
-    runtimeCaching: [
-      {
-        urlPattern: /\/models\.json$/,
-        handler: "NetworkFirst",
-        options: { cacheName: "pocketjudge-host-v1", networkTimeoutSeconds: 3 },
-      },
-    ],
   },
 });
 

@@ -15,6 +15,9 @@ from pocketjudge.core.errors import PocketJudgeError
 MODULES: dict[str, tuple[str, ...]] = {
     "lesson": (),
     "models": (),
+    "rubrics": ("files",),
+    "cases": ("files",),
+    "runs": ("files",),
 }
 
 _running: dict[int, asyncio.Task[object]] = {}

@@ -3,6 +3,8 @@
 from collections.abc import Awaitable, Callable
 from typing import Protocol
 
+import msgspec
+
 
 class Host(Protocol):
     def progress(self, event: str) -> None:
@@ -13,3 +15,7 @@ class Host(Protocol):
 
     def call_engine(self, request: str, on_text: Callable[[str], None] = ..., /) -> Awaitable[str]:
         """Exchange JSON with the model that was loaded when the request began: `WebLLMJudge`'s `call`."""
+
+
+def report(host: Host, event: object) -> None:
+    host.progress(msgspec.json.encode(event).decode())

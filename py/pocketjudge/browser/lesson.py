@@ -1,22 +1,74 @@
 """The first screen: the lesson's three steps, on a sample verdict or a live one."""
 
-from pocketjudge.browser.host import Host
+from pocketjudge.browser.host import Host, report
+from pocketjudge.core.errors import GradingError, InputError
+from pocketjudge.core.escape import escape
+from pocketjudge.core.judge import Message, WritePrompt
 from pocketjudge.core.lesson import aggregate, build_judge_prompt, parse_judge_scores
+from pocketjudge.core.reply_format import SCORE_SLOT, ReplyFormat
 from pocketjudge.core.value import Value
+from pocketjudge.core.words import counted
 
 
-class Sample(Value, frozen=True):
+class Question(Value, frozen=True):
     answer: str
     rubric: str
+
+    def criteria(self) -> list[str]:
+        criteria = [line.strip() for line in self.rubric.splitlines() if line.strip()]
+        if not criteria:
+            raise InputError("The rubric is empty. Write one criterion a line.")
+        return criteria
+
+
+class Sample(Question, frozen=True):
     verdict: str
 
 
-async def run(request: Sample, host: Host) -> dict[str, object]:
-    criteria = [line.strip() for line in request.rubric.splitlines() if line.strip()]
-    scores = parse_judge_scores(request.verdict)
-    return {
-        "prompt": build_judge_prompt(request.answer, criteria),
-        "scores": scores,
-        "figures": aggregate(scores),
-        "warning": None,
-    }
+class Steps(Value, frozen=True):
+    prompt: str
+    scores: list[int]
+    figures: dict[str, float]
+    warning: str | None
+
+
+async def check(request: Question, host: Host) -> None:
+    """Find a mistake before a model is downloaded for it."""
+    request.criteria()
+
+
+async def run(request: Sample, host: Host) -> Steps:
+    criteria = request.criteria()
+    return _steps(build_judge_prompt(request.answer, criteria), request.verdict, len(criteria))
+
+
+async def live(request: Question, host: Host) -> Steps:
+    """Each progress event is the reply so far. The grammar leaves it no room for reasoning."""
+    from pocketjudge.judges.webllm import WebLLMJudge
+
+    criteria = request.criteria()
+    prompt = build_judge_prompt(escape(request.answer), criteria)
+    shape = ReplyFormat((SCORE_SLOT,) * len(criteria))
+    reply = await WebLLMJudge(host.call_engine).write(
+        WritePrompt((Message("user", prompt),), shape.max_tokens, shape), lambda text: report(host, text)
+    )
+    report(host, reply.text)
+    if reply.cut_short:
+        raise GradingError("The model's reply was cut short, so it is not a verdict.")
+    return _steps(prompt, reply.text, len(criteria))
+
+
+def _steps(prompt: str, verdict: str, criteria: int) -> Steps:
+    scores = parse_judge_scores(verdict)
+    return Steps(prompt, scores, aggregate(scores), _warning(scores, criteria))
+
+
+def _warning(scores: list[int], criteria: int) -> str | None:
+    if not scores:
+        return "No 'score: N/5' was found, so the zeros below are not a grade."
+    if len(scores) != criteria:
+        found, wanted = counted(len(scores), "score"), counted(criteria, "line")
+        return f"The verdict has {found} and the rubric has {wanted}, so the figures below are not a grade."
+    if any(str(score) not in SCORE_SLOT.labels for score in scores):
+        return "A score is off the scale of 1 to 5, so the figures below are not a grade."
+    return None

@@ -1,43 +1,68 @@
-import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import { connectPython, request } from "../python/client";
-import type { LessonSteps } from "../python/protocol";
+import { ModelPicker } from "../llm";
+import { connectPython, pythonState } from "../python/client";
+import { Notice } from "../ui/Notice";
 import { TextBox } from "../ui/TextBox";
+import { Steps } from "./Steps";
+import { answer, judgeLive, liveTask, rubric, run, sampleTask, sampleVerdict } from "./state";
+import "./first.css";
 
-const answer = signal("Paris.");
-const rubric = signal("Is it factually correct?\nIs it concise?");
-const verdict = signal("score: 5/5\nscore: 4/5");
-const steps = signal<LessonSteps | undefined>(undefined);
+function runOnShortcut(event: KeyboardEvent) {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) void run();
+}
 
-async function run() {
-  steps.value = await request("lesson.run", {
-    answer: answer.value,
-    rubric: rubric.value,
-    verdict: verdict.value,
-  });
+function submit(event: Event) {
+  event.preventDefault();
+  void run();
 }
 
 export function FirstScreen() {
   useEffect(() => void connectPython(), []);
+  const error = sampleTask.error.value ?? liveTask.error.value;
   return (
-    <div class="card stack">
-      <TextBox label="Answer" hint="The text to grade." text={answer} rows={3} />
-      <TextBox label="Rubric" hint="One criterion a line." text={rubric} rows={3} />
-      <TextBox label="Sample verdict" hint="A sample: no model wrote it." text={verdict} rows={3} code />
-      <button type="button" class="primary" onClick={run}>
-        Run
-      </button>
-      {steps.value && (
-        <>
-          <section aria-label="Prompt">
-            <pre>{steps.value.prompt}</pre>
-          </section>
-          <section aria-label="Scores">[{steps.value.scores.join(", ")}]</section>
-          <section aria-label="Figures">
-            mean {steps.value.figures.mean} pass_rate {steps.value.figures.pass_rate}
-          </section>
-        </>
-      )}
+    <div class="stack loose">
+      <div class="stack tight">
+        <h1>Grade model outputs against a rubric, on your own device.</h1>
+        <p class="muted">
+          The judge is a small model in this tab, so your text is never uploaded. See how it works below, or{" "}
+          <a href="#/grade">start with your own file</a>.
+        </p>
+      </div>
+      <div class="columns">
+        <div class="card stack">
+          <form class="stack" onSubmit={submit} onKeyDown={runOnShortcut}>
+            <TextBox label="Answer" hint="The text to grade." text={answer} rows={2} />
+            <TextBox label="Rubric" hint="One criterion a line, each scored from 1 to 5." text={rubric} rows={2} />
+            <TextBox
+              label="Sample verdict"
+              hint="A sample of a judge's reply, not a grade of your text. Edit it freely."
+              text={sampleVerdict}
+              rows={2}
+              code
+            />
+            <div class="row">
+              <button type="submit" class="primary">
+                Run
+              </button>
+              <button type="button" onClick={judgeLive} disabled={liveTask.busy.value}>
+                Judge live
+              </button>
+              {liveTask.busy.value && (
+                <button type="button" onClick={liveTask.stop}>
+                  Stop
+                </button>
+              )}
+              <span class="hint" role="status">
+                {pythonState.value === "starting" && "Starting Python…"}
+              </span>
+            </div>
+            {error && <Notice kind="error">{error}</Notice>}
+          </form>
+          <hr />
+          <ModelPicker disabled={liveTask.busy.value} />
+        </div>
+        <Steps />
+      </div>
     </div>
   );
 }

@@ -2,6 +2,8 @@
 // any number of progress events, then one result or one coded error.
 // The other side is py/pocketjudge/browser/dispatch.py.
 
+import type { GradingRequests } from "./grading";
+
 export interface LessonInput {
   answer: string;
   rubric: string;
@@ -14,12 +16,14 @@ export interface LessonSteps {
   warning: string | null;
 }
 
-export interface Requests {
+export interface Requests extends GradingRequests {
   "models.offer": {
     payload: { device: object; models: object[]; lastUsed: string | null };
     result: { obstacles: Record<string, string | null>; default: string | null };
   };
   "lesson.run": { payload: LessonInput & { verdict: string }; result: LessonSteps };
+  "lesson.check": { payload: LessonInput; result: null };
+  "lesson.live": { payload: LessonInput; result: LessonSteps; progress: string };
 }
 
 export type Kind = keyof Requests;
@@ -27,8 +31,8 @@ export type Payload<K extends Kind> = Requests[K]["payload"];
 export type Result<K extends Kind> = Requests[K]["result"];
 export type Progress<K extends Kind> = Requests[K] extends { progress: infer Event } ? Event : never;
 
-/** The codes of core/errors.py, a request that the page stopped, and a Python that died or never started. */
-export type ErrorCode = "input" | "grading" | "judge" | "internal" | "stopped" | "crashed";
+/** The codes of PocketJudgeError, a request that the page stopped, and a Python that died or never started. */
+export type ErrorCode = "input" | "mapping" | "grading" | "judge" | "internal" | "stopped" | "crashed";
 
 export type Response<K extends Kind> =
   { result: Result<K> } | { error: { code: ErrorCode; message: string } };

@@ -27,6 +27,27 @@ const api = {
   async stop(id: number) {
     (await started).dispatch.stop(id);
   },
+
+  async writeFile(path: string, content: ArrayBuffer) {
+    const { FS } = (await started).pyodide;
+    FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    FS.writeFile(path, new Uint8Array(content));
+  },
+
+  /** The file's size, and what it holds from `start` on. */
+  async readFile(path: string, start: number) {
+    const { FS } = (await started).pyodide;
+    const size: number = FS.stat(path).size;
+    const tail = new Uint8Array(Math.max(0, size - start));
+    const stream = FS.open(path, "r");
+    FS.read(stream, tail, 0, tail.length, start);
+    FS.close(stream);
+    return { size, tail: new Blob([tail]) };
+  },
+
+  async deleteFile(path: string) {
+    (await started).pyodide.FS.unlink(path);
+  },
 };
 
 export type PythonWorker = typeof api;

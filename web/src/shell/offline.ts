@@ -68,15 +68,13 @@ export async function keepOffline() {
   const isOurs = (worker?: ServiceWorker | null) =>
     worker?.scriptURL === new URL("sw.js", location.href).href;
   let controlled = isOurs(workers.controller);
-  workers.addEventListener("controllerchange", async () => {
+  workers.addEventListener("controllerchange", () => {
     if (controlled) {
       if (mayReload) location.reload();
       else update.value = "replaced";
       return;
     }
     controlled = true;
-    // The page's own request for this came too early for the service worker to keep a copy.
-    await fetch("models.json").catch(() => {});
     offlineState.value = "ready";
   });
 

@@ -1,0 +1,39 @@
+import { useMemo } from "preact/hooks";
+import { Notice } from "../ui/Notice";
+import { Task } from "../ui/task";
+import type { Run } from "./Run";
+
+const LABELS: Record<string, string> = { junit: "JUnit", html: "HTML report", md: "Markdown" };
+
+export function Downloads({ run }: { run: Run }) {
+  const saving = useMemo(() => new Task(), []);
+  const downloads = [
+    ...run.info.formats.map((format) => ({
+      label: LABELS[format.name] ?? format.name.toUpperCase(),
+      save: () => run.export(format),
+    })),
+    { label: "run file", save: () => run.saveRunFile() },
+  ];
+  return (
+    <div class="stack tight">
+      <div class="row">
+        <span class="hint" aria-hidden="true">
+          Download
+        </span>
+        {downloads.map(({ label, save }) => (
+          <button
+            key={label}
+            type="button"
+            class="small"
+            aria-label={`Download ${label}`}
+            aria-disabled={saving.busy.value}
+            onClick={() => saving.start(save)}
+          >
+            {label}
+          </button>
+        ))}
+      </div>
+      {saving.error.value && <Notice kind="error">{saving.error.value}</Notice>}
+    </div>
+  );
+}
