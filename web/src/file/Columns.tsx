@@ -15,7 +15,9 @@ export function ColumnQuestions({ inspection, locked }: Props) {
     <>
       {Object.entries(inspection.questions).map(([field, candidates]) => (
         <fieldset key={field} class="question" disabled={locked}>
-          <legend>{field === "sheet" ? "Which sheet holds the cases?" : `Which column is the ${field}?`}</legend>
+          <legend>
+            {field === "sheet" ? "Which sheet holds the cases?" : `Which column is the ${field}?`}
+          </legend>
           <div class="row">
             {candidates.map((column) => (
               <button key={column} type="button" class="small" onClick={() => chooseColumn(field, column)}>

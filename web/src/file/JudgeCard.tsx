@@ -39,7 +39,9 @@ export function JudgeCard() {
             {busy ? "Stop" : "Resume"}
           </button>
         )}
-        <p class="hint">{busy ? "" : resumable ? "Resume grades what is left, and tries errors again." : needed}</p>
+        <p class="hint">
+          {busy ? "" : resumable ? "Resume grades what is left, and tries errors again." : needed}
+        </p>
       </div>
       {grading.error.value && <Notice kind="error">{grading.error.value}</Notice>}
     </div>

@@ -69,7 +69,10 @@ export function ResultRow({ run, row }: Props) {
 
 function WholeCase({ run, row }: Props) {
   const { position } = row;
-  const whole = useAnswer(async () => request("runs.row", { path: await run.file.path(), position }), [position]);
+  const whole = useAnswer(
+    async () => request("runs.row", { path: await run.file.path(), position }),
+    [position],
+  );
   if (whole.error) return <Notice kind="error">{whole.error}</Notice>;
   return (
     <dl class="stack tight">

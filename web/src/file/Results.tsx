@@ -23,7 +23,8 @@ export function Results({ run }: { run: Run }) {
           <RunChoice />
         </div>
         <p class="hint file-name">
-          {run.name} · rubric {rubrics.join(", ")} · {judge ? `${judge}, ${mode} mode` : "graded by code alone"}
+          {run.name} · rubric {rubrics.join(", ")} ·{" "}
+          {judge ? `${judge}, ${mode} mode` : "graded by code alone"}
         </p>
         <progress aria-label="Cases done" value={done} max={summary.cases} />
         <p class="hint">

@@ -21,7 +21,12 @@ export function Rows({ run }: { run: Run }) {
   const [{ filter, start }, setPlace] = useState({ filter: "Done", start: 0 });
   const { value: page, error } = useAnswer(
     async () =>
-      request("runs.page", { path: await run.file.path(), statuses: FILTERS[filter] ?? [], start, count: PAGE_SIZE }),
+      request("runs.page", {
+        path: await run.file.path(),
+        statuses: FILTERS[filter] ?? [],
+        start,
+        count: PAGE_SIZE,
+      }),
     [run.summary.value, filter, start],
   );
   const { total = 0, rows = [] } = page ?? {};
@@ -32,7 +37,10 @@ export function Rows({ run }: { run: Run }) {
       <div class="row spread">
         <label class="row hint">
           Show
-          <select value={filter} onChange={(event) => setPlace({ filter: event.currentTarget.value, start: 0 })}>
+          <select
+            value={filter}
+            onChange={(event) => setPlace({ filter: event.currentTarget.value, start: 0 })}
+          >
             {Object.keys(FILTERS).map((name) => (
               <option key={name}>{name}</option>
             ))}
@@ -41,7 +49,8 @@ export function Rows({ run }: { run: Run }) {
         {(total > PAGE_SIZE || start > 0) && (
           <div class="row">
             <span class="hint">
-              {rows.length > 0 && `${whole(start + 1)} to ${whole(Math.min(start + PAGE_SIZE, total))} of ${whole(total)}`}
+              {rows.length > 0 &&
+                `${whole(start + 1)} to ${whole(Math.min(start + PAGE_SIZE, total))} of ${whole(total)}`}
             </span>
             <button type="button" class="small" disabled={start === 0} onClick={() => turn(-1)}>
               Previous

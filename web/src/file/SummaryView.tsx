@@ -12,7 +12,10 @@ export function SummaryView({ summary }: { summary: Summary }) {
     <section class="stack" aria-label="Summary">
       {summary.check === "failed" && (
         <Notice kind="error">
-          {["The judge failed its check on this rubric, so do not trust these figures.", ...summary.check_notes].join("\n")}
+          {[
+            "The judge failed its check on this rubric, so do not trust these figures.",
+            ...summary.check_notes,
+          ].join("\n")}
         </Notice>
       )}
       <dl class="figures">
@@ -38,8 +41,8 @@ export function SummaryView({ summary }: { summary: Summary }) {
         </p>
       ))}
       <p class="hint">
-        {counted(usage.prompt_tokens, "prompt token")} processed and {whole(usage.completion_tokens)} written, in{" "}
-        {decimal(summary.seconds)} s.
+        {counted(usage.prompt_tokens, "prompt token")} processed and {whole(usage.completion_tokens)} written,
+        in {decimal(summary.seconds)} s.
       </p>
     </section>
   );
@@ -64,7 +67,8 @@ function Criteria({ criteria }: { criteria: [string, CriterionSummary][] }) {
             <tr key={name}>
               <th scope="row">{name}</th>
               <td>
-                {percent(each.pass_rate)} {each.interval && <span class="muted">({range(each.interval)})</span>}
+                {percent(each.pass_rate)}{" "}
+                {each.interval && <span class="muted">({range(each.interval)})</span>}
               </td>
               <td>{decimal(each.mean)}</td>
               <td>{whole(each.graded)}</td>

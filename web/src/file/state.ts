@@ -104,7 +104,10 @@ export const startRun = () =>
   grading.start(async (signal) => {
     if (!cases.value) return;
     const { file, chosen } = cases.value;
-    const plan = async () => ({ cases: { path: await file.path(), mapping: chosen }, rubric: { text: rubricText.value } });
+    const plan = async () => ({
+      cases: { path: await file.path(), mapping: chosen },
+      rubric: { text: rubricText.value },
+    });
     const needsModel = await request("runs.check", await plan(), { signal });
     if (needsModel && !(await modelLoaded(signal))) return;
 

@@ -32,7 +32,12 @@ export function FirstScreen() {
         <div class="card stack">
           <form class="stack" onSubmit={submit} onKeyDown={runOnShortcut}>
             <TextBox label="Answer" hint="The text to grade." text={answer} rows={2} />
-            <TextBox label="Rubric" hint="One criterion a line, each scored from 1 to 5." text={rubric} rows={2} />
+            <TextBox
+              label="Rubric"
+              hint="One criterion a line, each scored from 1 to 5."
+              text={rubric}
+              rows={2}
+            />
             <TextBox
               label="Sample verdict"
               hint="A sample of a judge's reply, not a grade of your text. Edit it freely."

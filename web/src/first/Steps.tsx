@@ -36,7 +36,11 @@ export function Steps() {
 
   return (
     <div ref={card} class="card stack loose steps" aria-live="polite">
-      <Step title="Prompt" call="build_judge_prompt" about="Python puts your two texts into a prompt for the judge.">
+      <Step
+        title="Prompt"
+        call="build_judge_prompt"
+        about="Python puts your two texts into a prompt for the judge."
+      >
         {steps && <pre>{steps.prompt}</pre>}
       </Step>
       {live !== undefined && (
@@ -45,7 +49,9 @@ export function Steps() {
           {live ? (
             <pre>{live}</pre>
           ) : (
-            <p class="hint">{liveTask.busy.value ? "The model is reading the prompt…" : "Nothing was written."}</p>
+            <p class="hint">
+              {liveTask.busy.value ? "The model is reading the prompt…" : "Nothing was written."}
+            </p>
           )}
         </section>
       )}

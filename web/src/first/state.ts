@@ -4,7 +4,9 @@ import type { LessonSteps } from "../python/protocol";
 import { modelLoaded } from "../ui/model";
 import { Task } from "../ui/task";
 
-export const answer = signal("Paris is the capital of France. It lies on the Seine, and many people like it.");
+export const answer = signal(
+  "Paris is the capital of France. It lies on the Seine, and many people like it.",
+);
 export const rubric = signal("Is it factually correct?\nIs it concise?");
 export const sampleVerdict = signal("score: 5/5\nscore: 2/5");
 

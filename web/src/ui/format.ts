@@ -9,4 +9,5 @@ export const counted = (count: number, noun: string) => `${whole(count)} ${noun}
 export const percent = (share: number | null) =>
   share?.toLocaleString("en", { style: "percent", maximumFractionDigits: 1 }) ?? NONE;
 
-export const decimal = (value: number | null) => value?.toLocaleString("en", { maximumFractionDigits: 2 }) ?? NONE;
+export const decimal = (value: number | null) =>
+  value?.toLocaleString("en", { maximumFractionDigits: 2 }) ?? NONE;
