@@ -122,7 +122,7 @@ test("mistakes and open questions are shown before any model loads", async ({ pa
   await expect(page.getByRole("alert")).toContainText(
     'needs "reference", which is missing from 1 of 1 case (id q1)',
   );
-  await expect(page.getByText("Loaded")).toHaveCount(0);
+  await expect(page.getByText("Loaded", { exact: true })).toHaveCount(0);
 
   await openFile(page, "two.csv", "response,answer,reference\nLyon.,Paris.,Paris\n");
   await page.getByRole("group", { name: "Which column is the output?" }).getByText("answer").click();
