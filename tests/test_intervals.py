@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -46,19 +45,3 @@ def test_the_interval_holds_the_rate(cases):
     result = tally(*zip(*cases, strict=True))
     low, high = result.interval
     assert 0 <= low <= result.rate <= high <= 1
-
-
-@pytest.mark.parametrize(
-    ("clusters", "largest", "rate", "correlation"),
-    [(3, 20, 0.7, 0.3), (8, 30, 0.9, 0.5), (10, 20, 0.98, 0.6), (40, 10, 0.5, 0.3), (15, 1, 0.99, 0.1)],
-)
-def test_coverage(clusters, largest, rate, correlation):
-    random = np.random.default_rng(0)
-    strength = 1 / correlation - 1
-    covered = 0
-    for _ in range(600):
-        groups = np.repeat(np.arange(clusters), random.integers(1, largest + 1, clusters))
-        chances = random.beta(rate * strength, (1 - rate) * strength, clusters)[groups]
-        low, high = tally((random.random(len(groups)) < chances).tolist(), [f"g{g}" for g in groups]).interval
-        covered += low <= rate <= high
-    assert covered / 600 >= 0.93

@@ -5,7 +5,7 @@ log-odds of "yes", of "b", or of the top of the Likert scale.
 """
 
 from collections.abc import Mapping
-from math import log, tanh
+from math import log
 from typing import TYPE_CHECKING, Annotated
 
 import msgspec
@@ -17,6 +17,7 @@ from pocketjudge.core.result import Verdict
 from pocketjudge.core.rubric import LIKERT_HIGH, LIKERT_LOW, Scale, normalise
 from pocketjudge.core.signals import signals
 from pocketjudge.core.value import Value
+from pocketjudge.core.verdict import logistic
 
 if TYPE_CHECKING:
     from pocketjudge.core.setup import Setup
@@ -119,7 +120,7 @@ def judge_log_odds(verdict: Verdict, scale: Scale) -> float:
 
 
 def verdict_at(log_odds: float, scale: Scale, tie_margin: float = 0.0) -> Verdict:
-    share = (1 + tanh(log_odds / 2)) / 2
+    share = logistic(log_odds)
     if scale == "likert":
         expected = LIKERT_LOW + share * (LIKERT_HIGH - LIKERT_LOW)
         return Verdict(int(expected + 0.5), expected=expected)

@@ -56,12 +56,15 @@ class RateTally:
 
         rate = self.passed / count
         alone_passed = self.passed - sum(passed for _, passed in groups)
-        spread = (alone_passed * (1 - rate) ** 2 + (alone - alone_passed) * rate**2) / (1 - 1 / count)
         # A large group pulls the rate towards itself, which hides part of its residual.
-        spread += sum((passed - size * rate) ** 2 / (1 - size / count) for size, passed in groups)
+        squares = [(passed - size * rate) ** 2 / (1 - size / count) for size, passed in groups]
+        spread = sum(squares) + alone_passed * (1 - rate) ** 2 + (alone - alone_passed) * rate**2
+        # The spread is the less sure the fewer groups there are, or the fewer of them make up most of it.
+        heaviest = sum(square * square for square in squares)
+        freedom = min(clusters - 1, 2 * spread**2 / heaviest) if heaviest else clusters - 1
         # A handful of failures cannot show that failures do not come in groups.
         effect = max(spread / (count * rate * (1 - rate)), 1 + (worst - 1) / (1 + rarer))
-        return max(clusters, count / effect * (Z_95 / t_quantile(Z_95, clusters - 1)) ** 2)
+        return max(clusters, count / effect * (Z_95 / t_quantile(Z_95, freedom)) ** 2)
 
 
 def wilson(rate: float, size: float) -> Interval:

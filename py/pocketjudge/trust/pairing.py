@@ -1,0 +1,110 @@
+"""Find each case of one run in another: by id, or else by input, and never by position."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple
+
+from pocketjudge.core.basis import digest
+from pocketjudge.core.case import Case
+from pocketjudge.core.errors import InputError
+
+
+class Identity(NamedTuple):
+    """What a case is known by. Texts are digests, so that a large run is not held in memory."""
+
+    id: str
+    # Whether the id is only the case's number, as it is for a case that had none in its file.
+    numbered: bool
+    # The input, or for want of one the context or the reference. Empty if there is none of them.
+    question: str
+    setting: str
+    answer: str
+
+    @classmethod
+    def of(cls, position: int, case: Case) -> "Identity":
+        question = (case.input or case.context or case.reference or "").split()
+        return cls(
+            case.id,
+            case.id in ("", str(position + 1)),
+            digest(question) if question else "",
+            digest([case.context, case.reference, case.model]),
+            digest([case.output, case.output_a, case.output_b]),
+        )
+
+
+class Pairing(NamedTuple):
+    # Places in the baseline and in the run.
+    by_id: list[tuple[int, int]]
+    by_input: list[tuple[int, int]]
+    # Cases in either run that share with another what they would be paired by.
+    duplicates: int
+
+
+_Key = Callable[[Identity], Hashable]
+
+
+def pair(baseline: Sequence[Identity], run: Sequence[Identity]) -> Pairing:
+    trust_numbers = _numbers_hold(baseline, run)
+    left, right = dict(enumerate(baseline)), dict(enumerate(run))
+
+    def name(case: Identity) -> str:
+        return case.id if trust_numbers or not case.numbered else ""
+
+    def take(key: _Key, only_unique: bool = False) -> list[tuple[int, int]]:
+        theirs = _by_key(right, key)
+        found: list[tuple[int, int]] = []
+        for shared, places in _by_key(left, key).items():
+            others = theirs.get(shared, [])
+            if not only_unique or len(places) == len(others) == 1:
+                found += zip(places, others, strict=False)
+        for before, after in found:
+            del left[before], right[after]
+        return found
+
+    by_id = take(name, only_unique=True)
+    duplicates = _repeats(left, name) + _repeats(right, name)
+    by_id += take(lambda case: name(case) and (case.id, case.question, case.answer))
+    by_id += take(lambda case: name(case) and case.question and (case.id, case.question))
+    by_input = take(lambda case: case.question, only_unique=True)
+    duplicates += _repeats(left, lambda case: case.question) + _repeats(right, lambda case: case.question)
+    by_input += take(lambda case: case.question and (case.question, case.setting, case.answer))
+    by_input += take(lambda case: case.question and (case.question, case.setting))
+    by_input += take(lambda case: case.question)
+    if not by_id and not by_input:
+        raise InputError(
+            "These runs have no case in common. Cases are paired by id, or else by input, and never by "
+            "position: give each case an id of its own, the same in both files."
+        )
+    return Pairing(by_id, by_input, duplicates)
+
+
+def _by_key(cases: dict[int, Identity], key: _Key) -> dict[Hashable, list[int]]:
+    found = defaultdict(list)
+    for place, case in cases.items():
+        if shared := key(case):
+            found[shared].append(place)
+    for places in found.values():
+        # Cases that cannot be told apart pair up in an order that owes nothing to the files' order.
+        places.sort(key=lambda place: cases[place].answer)
+    return found
+
+
+def _repeats(cases: dict[int, Identity], key: _Key) -> int:
+    return sum(len(places) for places in _by_key(cases, key).values() if len(places) > 1)
+
+
+def _numbers_hold(baseline: Sequence[Identity], run: Sequence[Identity]) -> bool:
+    """Whether ids that may be mere row numbers can be taken to name the same cases in both runs."""
+    by_id = {case.id: case for case in run if case.id}
+    pairs = [
+        (one, other) for one in baseline if (other := by_id.get(one.id)) and (one.numbered or other.numbered)
+    ]
+    if any(one.question != other.question for one, other in pairs):
+        return False
+    # With no input to go by, the only sign that rows have moved is an answer turning up under another number.
+    blind = [(one, other) for one, other in pairs if not one.question]
+    counts = Counter(one.answer for one in baseline), Counter(other.answer for other in run)
+    return not any(
+        one.answer != other.answer and counts[0][one.answer] == counts[1][one.answer] == 1
+        for one, other in blind
+    )

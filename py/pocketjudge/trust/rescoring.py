@@ -1,0 +1,50 @@
+"""A finished run's results again, from changed verdicts and with no model."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from pocketjudge.core.calibration import Calibration, case_mark
+from pocketjudge.core.case import Case
+from pocketjudge.core.result import Result, Row, Verdict
+from pocketjudge.core.rubric import Rubric
+from pocketjudge.core.run import Run
+from pocketjudge.core.scoring import score_case
+
+
+def recalibrated_rows(run: Run, calibration: Calibration) -> Iterator[Row]:
+    """Yield the rows that grading with this calibration would give, in place of any that the run had."""
+    calibration.check(run.setup)
+    rubrics = run.setup.rubrics
+
+    def recalibrated(row: Row) -> Row:
+        if row.result is None:
+            return row
+        verdicts = {
+            key: calibration.apply(row.case, key, criterion.verdict)
+            for key, criterion in row.result.criteria.items()
+            if criterion.verdict
+        }
+        return row._replace(result=_rescored(row.case, row.result, rubrics, verdicts))
+
+    return map(recalibrated, run.rows())
+
+
+def held_out_result(run: Run, case: Case, result: Result) -> tuple[Result, set[str]]:
+    """Return the result as fits that never saw this case would give it, and the criteria affected."""
+    if (calibration := run.setup.calibration) is None:
+        return result, set()
+    mark = case_mark(case)
+    verdicts = {
+        key: fit.held_out[mark]
+        for key, fit in calibration.criteria.items()
+        if mark in fit.held_out and result.criteria[key].verdict
+    }
+    return _rescored(case, result, run.setup.rubrics, verdicts) if verdicts else result, set(verdicts)
+
+
+def _rescored(
+    case: Case, result: Result, rubrics: Sequence[Rubric], changed: Mapping[str, Verdict]
+) -> Result:
+    kept = {key: said for key, one in result.criteria.items() if (said := one.verdict or one.error)}
+    return replace(score_case(case, rubrics, {**kept, **changed}, result.usage), flags=result.flags)

@@ -1,0 +1,86 @@
+import weakref
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from made_runs import outcome_run, setup_for
+from pocketjudge.core.case import Case
+from pocketjudge.core.errors import InputError
+from pocketjudge.trust.comparison import compare
+from pocketjudge.trust.trend import trend
+
+
+def nights(rates, cases=1000):
+    random = np.random.default_rng(0)
+    return [
+        outcome_run((random.random(cases) < rate).tolist(), created=f"2026-01-{night:02}")
+        for night, rate in enumerate(rates, 1)
+    ]
+
+
+def test_a_slide_that_no_single_night_shows():
+    runs = [
+        outcome_run([(at + 300 * night) % 1000 < 800 - 10 * night for at in range(1000)])
+        for night in range(10)
+    ]
+    assert not any(compare(*runs[at : at + 2]).regression for at in range(9))
+    assert trend(runs).alert.kind == "slide"
+
+
+def test_a_sudden_drop_is_dated_and_clears_on_recovery():
+    found = trend(nights([0.8] * 5 + [0.5, 0.8]))
+    assert [point.alert and (point.alert.kind, point.alert.since) for point in found.points[4:]] == [
+        None,
+        ("drop", 4),
+        None,
+    ]
+    assert found.notes == ("1 earlier run raised an alert.",)
+
+
+def test_a_rise_is_no_alert_and_runs_are_put_in_order():
+    found = trend(nights([0.3, 0.5, 0.7, 0.9], 200)[::-1])
+    assert [(point.index, point.alert) for point in found.points] == [
+        (3, None),
+        (2, None),
+        (1, None),
+        (0, None),
+    ]
+    assert all(point.interval[0] < point.pass_rate < point.interval[1] for point in found.points)
+
+
+@pytest.mark.parametrize("shared", [{}, {"input": "one question"}, {"group": "one group"}])
+def test_a_collapse_shows_whatever_the_cases_share(shared):
+    cases = [Case(id=str(at), **shared) for at in range(40)]
+    assert trend([outcome_run([True] * 40, cases), outcome_run([False] * 40, cases)]).alert.kind == "drop"
+
+
+def test_another_judge_starts_a_series_of_its_own():
+    runs = nights([0.9, 0.9, 0.2, 0.5], 200)
+    runs[2].setup = replace(setup_for(), mode="write")
+    found = trend(runs)
+    assert [(point.series, bool(point.alert)) for point in found.points] == [(0, 0), (0, 0), (1, 0), (0, 1)]
+    assert "the mode (read, against write)" in found.notes[0]
+
+
+@pytest.mark.parametrize("latest", [[True] * 60 + ["error"] * 40, [None] * 100, []])
+def test_errors_do_not_hide_a_drop(latest):
+    assert trend([outcome_run([True] * 100), outcome_run(latest)]).alert.kind == "errors"
+
+
+def test_runs_are_let_go_as_they_are_read():
+    seen = []
+
+    def runs():
+        for _ in range(5):
+            assert sum(reference() is not None for reference in seen) <= 1
+            run = outcome_run([True])
+            seen.append(weakref.ref(run))
+            yield run
+
+    assert len(trend(runs()).points) == 5
+
+
+def test_no_runs_are_refused():
+    with pytest.raises(InputError, match="no runs"):
+        trend([])
