@@ -71,7 +71,7 @@ class Layout(NamedTuple):
             field = halves[0] if len(halves) == 1 else "output"
             raise MappingError(
                 f"{source}: no column is known as the {field}. The columns are {listed(columns)}. "
-                f"Name it with --map {field}=COLUMN",
+                f"Give the file a header that names it, or use --map {field}=COLUMN",
                 field,
                 columns,
             )

@@ -12,7 +12,10 @@ from pocketjudge.files.limits import MAX_LINE_CHARS, MEGABYTE
 _ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 # No Western word has five accented letters in a row: this is Cyrillic, Greek or an East Asian code page.
 _GARBLE = re.compile(rb"(?!(.)\1\1)[\x80-\x9f\xa1-\xff]{5}")
-_FIRST_TELLING_BYTES = re.compile(rb"\A(?:\xff\xfe|\x00\x00|\xfe\xff)(?s:..)|[\x80-\xff][^\r\n]*")
+# A byte-order mark, or else the rest of a line, ending between two UTF-8 characters.
+_FIRST_TELLING_BYTES = re.compile(
+    rb"\A(?:\xff\xfe|\x00\x00|\xfe\xff)(?s:..)|[\x80-\xff].{0,1000}[\x80-\xbf]{0,3}"
+)
 
 
 def check_file(path: Path, max_bytes: int) -> None:
