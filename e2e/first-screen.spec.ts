@@ -51,7 +51,7 @@ test("the first screen does not wait for Python, which gets another try if it fa
   page,
   context,
 }) => {
-  await context.route("**/pyodide.asm.wasm", (route) => route.abort());
+  await context.route("**/pyodide.asm.wasm", (route) => route.fulfill({ status: 503 }));
   await page.goto("./");
   await page.getByRole("button", { name: "Run" }).click();
   await expect(page.getByRole("alert").first()).toContainText("Python stopped");

@@ -28,7 +28,11 @@ export const test = base.extend<{ host: Host }>({
     cpSync(process.env.POCKETJUDGE_DIST ?? "dist", folder, { recursive: true });
 
     const requested: string[] = [];
-    const serve = sirv(root, { dev: true });
+    // Like an old server, it knows only the oldest media types.
+    const setHeaders = (response, path) => {
+      if (/\.(wasm|mjs)$/.test(path)) response.setHeader("content-type", "application/octet-stream");
+    };
+    const serve = sirv(root, { dev: true, setHeaders });
     const server = createServer((request, response) => {
       requested.push(request.url ?? "");
       serve(request, response);

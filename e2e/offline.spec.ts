@@ -1,7 +1,39 @@
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
 import { expect } from "./fixtures";
+import { button, download, grade, openFile, rows } from "./grading";
 import { test } from "./host";
+import { savedFiles } from "./saved-files";
+
+test("under a sub-path, one visit makes every feature work offline on its first use", async ({
+  page,
+  context,
+  host,
+}) => {
+  await page.goto(host.url);
+  await expect(page.getByText("ready offline")).toBeVisible();
+  expect(host.requested.filter((path) => !path.startsWith(new URL(host.url).pathname))).toEqual([]);
+  host.shutDown();
+  await context.setOffline(true);
+
+  await page.goto(`${host.url}?from=a-link`);
+  await expect(page.getByText("ready offline")).toBeVisible();
+  await button(page, "Run").click();
+  await expect(page.getByRole("region", { name: "Scores" })).toContainText("[5, 2]");
+
+  await page.getByRole("link", { name: "Grade a file" }).click();
+  const workbook = savedFiles().find(({ name }) => name.endsWith(".xlsx"));
+  await openFile(page, workbook.name, workbook.content);
+  await grade(page, '[[rules]]\nforbid = "brûlée"');
+  await expect(rows(page).first()).toContainText("Broke the rule");
+  expect(await download(page, "HTML report")).toContain("Crème brûlée");
+
+  const files = readdirSync(host.folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile() && entry.name !== "sw.js")
+    .map((entry) => relative(host.folder, join(entry.parentPath, entry.name)));
+  const served = (paths) => Promise.all(paths.map(async (path) => (await fetch(path)).ok));
+  expect(await page.evaluate(served, files)).toEqual(files.map(() => true));
+});
 
 /** Changes the page and its entry in the service worker's list, as a new build would. */
 function release(folder, name) {

@@ -12,7 +12,10 @@ const published = join(root, "build", "public");
 /** A folder is named for its contents, so that no cache can mix the files of two releases. */
 function publish(kind, files) {
   const folder = `${kind}/${digest(...files.map((file) => readFileSync(file)))}/`;
-  for (const file of files) cpSync(file, join(published, folder, basename(file)));
+  for (const file of files) {
+    // Some static hosts do not know that .mjs is JavaScript.
+    cpSync(file, join(published, folder, basename(file).replace(/\.mjs$/, ".js")));
+  }
   return folder;
 }
 

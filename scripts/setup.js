@@ -43,6 +43,10 @@ function once(stamp, input, work) {
 }
 
 export function installNodePackages() {
+  if (process.versions.node.localeCompare("20.19", "en", { numeric: true }) < 0) {
+    console.error(`Building the page needs Node 20.19 or later, and this is ${process.version}.`);
+    process.exit(1);
+  }
   once(join(root, "node_modules", ".installed"), "package-lock.json", () =>
     run("npm", ["ci", "--include=dev", "--no-audit", "--no-fund"], { shell: windows }),
   );

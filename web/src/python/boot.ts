@@ -17,11 +17,38 @@ export interface BootedPython {
 // A worker's script is in assets/, one level below the site's root.
 const onSite = (path: string) => new URL(`../${path}`, self.location.href).href;
 
-export async function bootPython(): Promise<BootedPython> {
+/**
+ * Pyodide only logs a failure to start its WebAssembly, and then waits for ever. This rejects instead.
+ * It also supplies the media type, which browsers insist on and some static hosts get wrong.
+ */
+function wasmFailure(): Promise<never> {
+  const instantiate = WebAssembly.instantiateStreaming;
+  return new Promise((_, reject) => {
+    WebAssembly.instantiateStreaming = async (source, imports) => {
+      try {
+        const headers = { "content-type": "application/wasm" };
+        return await instantiate(new Response((await source).body, { headers }), imports);
+      } catch (error) {
+        reject(error);
+        throw error;
+      }
+    };
+  });
+}
+
+async function load(): Promise<PyodideAPI> {
   const indexURL = onSite(RUNTIME.pyodide);
-  const { loadPyodide }: typeof import("pyodide") = await import(/* @vite-ignore */ `${indexURL}pyodide.mjs`);
+  const [loader, runtime] = await Promise.all([
+    import(/* @vite-ignore */ `${indexURL}pyodide.js`) as Promise<typeof import("pyodide")>,
+    import(/* @vite-ignore */ `${indexURL}pyodide.asm.js`),
+  ]);
   // Naming the first wheels here overlaps their download with the boot.
-  const pyodide = await loadPyodide({ indexURL, packages: RUNTIME.wheels.boot.map(onSite) });
+  const packages = RUNTIME.wheels.boot.map(onSite);
+  return loader.loadPyodide({ indexURL, packages, createPyodideModule: runtime.default });
+}
+
+export async function bootPython(): Promise<BootedPython> {
+  const pyodide = await Promise.race([wasmFailure(), load()]);
 
   const installs = new Map<WheelGroup, Promise<void>>();
   async function installNow(group: WheelGroup) {
