@@ -205,6 +205,16 @@ def test_a_refused_grammar_is_dropped():
     assert "structured_outputs" not in server.requests[1].body
 
 
+def test_a_case_that_the_server_echoes_changes_nothing_for_the_next():
+    echo = error(400, "[{'msg': 'Bad text', 'input': {'content': 'An invalid model of temperature'}}]")
+    with MockServer(echo, chat("ok")) as server:
+        judge = judge_at(server)
+        with pytest.raises(GradingError, match="Bad text"):
+            write(judge)
+        write(judge)
+    assert server.requests[0].body == server.requests[1].body
+
+
 def test_a_refused_system_turn_joins_the_first_user_turn():
     with MockServer(error(400, "System role not supported"), chat("ok")) as server:
         write(judge_at(server))

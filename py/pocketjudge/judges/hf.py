@@ -33,7 +33,7 @@ class HfJudge:
         self._thread = ThreadPoolExecutor(max_workers=1)
 
     async def load(self) -> JudgeInfo:
-        # On the caller's thread, where Ctrl-C can interrupt a download.
+        # On the caller's thread: on another, nothing could interrupt a download.
         return self._prepared().info
 
     async def can_read(self) -> bool:
@@ -66,10 +66,15 @@ class HfJudge:
             window = getattr(config, "max_position_embeddings", None) or sys.maxsize
             stops = model.generation_config.eos_token_id
             stop_ids = {loaded.tokenizer.eos_token_id, *(stops if isinstance(stops, list) else [stops])}
+            try:
+                engine = Engine(model, tokenizer, stop_ids)
+            except Exception as error:
+                # The engine's first pass is where a model that this device cannot run shows it.
+                raise JudgeError(f"{self._name} does not run here: {error}") from error
             self._ready = _Ready(
                 JudgeInfo(f"hf:{self._name}", loaded.fingerprint),
                 PromptEncoder(tokenizer, tokenizer.control_tokens, window),
-                Engine(model, tokenizer, stop_ids),
+                engine,
             )
         return self._ready
 

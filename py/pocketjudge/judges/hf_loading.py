@@ -89,11 +89,13 @@ def _quiet_and_private() -> Iterator[None]:
     # The variable is read on import, which has happened by now.
     huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY = True
     logs: Any = logging
-    verbosity = logs.get_verbosity()
-    logs.set_verbosity_error()
+    levels = {library: library.get_verbosity() for library in (logs, huggingface_hub.logging)}
+    for library in levels:
+        library.set_verbosity_error()
     hook = logs.set_tqdm_hook(lambda bar, args, options: bar(*args, **options | {"disable": True}))
     try:
         yield
     finally:
-        logs.set_verbosity(verbosity)
+        for library, level in levels.items():
+            library.set_verbosity(level)
         logs.set_tqdm_hook(hook)

@@ -18,6 +18,8 @@ REASONING_ROOM = 8192
 
 _Shape = TypeVar("_Shape")
 
+# Validators echo the request from here on, and a case's own words must not pass for the server's.
+_ECHO = re.compile(r"""['"]input['"]: ?|input_value=""")
 _TOO_LONG = re.compile(r"context[ _](?:length|size|window|limit)|(?:prompt|input) is too long", re.IGNORECASE)
 # How llama.cpp, OpenAI, vLLM and Anthropic word the prompt's size and the window's.
 _PROMPT_SIZE = re.compile(
@@ -79,12 +81,11 @@ class HttpFault(Exception):
     def __init__(self, status: int, body: str, origin: str, secrets: Iterable[str] = ()) -> None:
         super().__init__(f"HTTP {status}")
         self.status, self._origin, self._secrets = status, origin, list(secrets)
-        self._body = body[:20_000]
-        self.message = _message(self._body)
+        self._body = _ECHO.split(body[:20_000])[0]
+        self.message = _ECHO.split(_message(body)[:20_000])[0]
 
     def rejects(self, parameter: str) -> bool:
         """Whether the server names this parameter as its reason for refusing the request."""
-        # Validators echo the request under "input", and a content filter's complaint is about the text.
         reasons = self.message + " ".join(re.findall(r'"(?:param|loc)": ?("[^"]*"|\[[^\]]*\])', self._body))
         named = re.search(rf"(?<![a-z_]){parameter}(?![a-z_])", reasons, re.IGNORECASE)
         return self.status in (400, 403, 422) and bool(named)
