@@ -54,6 +54,12 @@ export const test = base.extend<object, { live: Live }>({
       await spyOnEngine(context);
       const page = await context.newPage();
       await page.goto(host.url);
+      // The waits are long, so end them as soon as the model has failed.
+      const failure = page.getByRole("region", { name: "Judge model" }).getByRole("alert");
+      failure.textContent({ timeout: 0 }).then(
+        (reason) => page.close({ reason }),
+        () => undefined,
+      );
 
       async function setReachable(reachable: boolean) {
         host.reachable = reachable;

@@ -11,7 +11,8 @@ import { cachedFile, type ModelFile, modelFiles, totalBytes } from "./files";
 const PARALLEL_DOWNLOADS = 4;
 
 export function formatBytes(bytes: number): string {
-  return bytes < 1e9 ? `${Math.ceil(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(2)} GB`;
+  const [amount, unit] = bytes < 1e9 ? [bytes / 1e6, "MB"] : [bytes / 1e9, "GB"];
+  return `${Number(amount.toFixed(unit === "GB" ? 2 : amount < 10 ? 1 : 0))} ${unit}`;
 }
 
 /** Returns a digest of the model's configuration and list of weights. Finished files survive a failure. */
