@@ -143,6 +143,15 @@ def test_usage_is_what_the_model_took_in_with_each_prefix_and_case_once(tmp_path
     assert len(steps) < len(prompts) / 2
 
 
+@pytest.mark.parametrize("architecture", ["gemma3_text", "lfm2"])
+def test_a_model_that_takes_no_tree_still_reuses_the_prefix_and_the_case(tmp_path, architecture):
+    judge, _, tokenizer = save_model(tmp_path, architecture)
+    first, second = read_all(judge, [replace(READ, case=letter * 200) for letter in "ab"])
+    prefix = len(ids_of(tokenizer, SHARED)) - len("assistant") + len("user")
+    assert first.usage.prompt_tokens - second.usage.prompt_tokens == prefix
+    assert 200 < second.usage.prompt_tokens < 300
+
+
 def test_a_reply_keeps_its_format_and_takes_the_likeliest_label(tmp_path):
     judge, model, tokenizer = save_model(tmp_path)
     slots = (SCORE_SLOT, Slot("<verdict>", ("correct", "cold", "incorrect"), "</verdict>"))

@@ -9,7 +9,8 @@ from torch import Tensor
 
 from pocketjudge.core.errors import GradingError
 from pocketjudge.core.judge import Reading, Reply, Usage, WritePrompt
-from pocketjudge.judges.hf_passes import Pass, PlainPass, Prefix, TreePass, tree_is_sound, tree_limit
+from pocketjudge.judges.hf_passes import Pass, PlainPass, Prefix, Snapshot, TreePass
+from pocketjudge.judges.hf_reuse import sound_reuse
 from pocketjudge.judges.hf_tokenizer import HfTokenizer
 from pocketjudge.judges.hf_writer import Writer
 from pocketjudge.judges.tokens import EncodedQuestion, shared_length
@@ -40,6 +41,10 @@ class Request:
     def reply_tokens(self) -> int:
         return self.writing.max_tokens if self.writing else 0
 
+    @property
+    def length(self) -> int:
+        return max(map(len, self.sequences)) + self.reply_tokens
+
 
 class Engine:
     """Not thread-safe: one batch at a time."""
@@ -49,8 +54,9 @@ class Engine:
         # Longer steps feed a GPU better, and on a CPU only add masked-out attention.
         self._step = 512 if model.device.type == "cpu" else 2048
         with torch.inference_mode():
-            self._tree_limit = tree_limit(model) if tree_is_sound(model) else 0
+            self._reuse = sound_reuse(model)
         self._prefixes: dict[tuple[int, ...], Prefix] = {}
+        self._snapshots: dict[tuple[int, ...], Snapshot] = {}
         self._latest = Prefix()
         self._abandoned: Callable[[], bool] = bool
         # A step can take many seconds on a CPU, so a stop is noticed inside it.
@@ -93,8 +99,7 @@ class Engine:
             if "memory" not in str(error):
                 raise
             self._latest = Prefix()
-            length = max(map(len, batch[0].sequences))
-            failure = GradingError(f"The device ran out of memory on a prompt of {length:,} tokens.")
+            failure = GradingError(f"The device ran out of memory on a prompt of {batch[0].length:,} tokens.")
         # A case must not fail for a neighbour's fault.
         return [failure] if len(batch) == 1 else [self.run([request], abandoned)[0] for request in batch]
 
@@ -103,24 +108,37 @@ class Engine:
             raise Abandoned
 
     def _fits_tree(self, request: Request) -> bool:
-        return max(map(len, request.sequences)) + request.reply_tokens <= self._tree_limit
+        return request.length <= self._reuse.tree
 
     def _start(self, batch: Sequence[Request]) -> Pass:
+        return self._start_tree(batch) if self._fits_tree(batch[0]) else self._start_plain(batch[0])
+
+    def _start_tree(self, batch: Sequence[Request]) -> Pass:
         sequences = [sequence for request in batch for sequence in request.sequences]
-        if not self._fits_tree(batch[0]):
-            return PlainPass(self._model, sequences, will_append=bool(batch[0].writing))
         shared = batch[0].shared
-        known = self._prefixes.pop(shared, Prefix())
-        if known.tokens:
-            self._prefixes[shared] = known
+        known = self._prefixes.get(shared, Prefix())
         prefix = max(known, self._latest, key=lambda each: shared_length(each.tokens, sequences[0]))
         tree = TreePass(self._model, sequences, prefix, self._step)
-        if not known.tokens:
-            self._prefixes[shared] = tree.prefix(0, len(shared))
-            if len(self._prefixes) > _PREFIXES_KEPT:
-                del self._prefixes[next(iter(self._prefixes))]
+        _keep(self._prefixes, shared, known if known.tokens else tree.prefix(0, len(shared)))
         self._latest = tree.prefix(len(sequences) - 1, len(shared) + _CASE_TOKENS_KEPT)
         return tree
+
+    def _start_plain(self, request: Request) -> Pass:
+        sequences, shared = request.sequences, request.shared
+        # A sequence's last token is always left to the pass, which needs its logits.
+        common = sequences[0][: shared_length(*(sequence[:-1] for sequence in sequences))]
+        if request.length > self._reuse.snapshot or not 0 < len(shared) <= len(common):
+            return PlainPass(self._model, sequences)
+        start = self._snapshots.get(shared, Snapshot())
+        reused = start.length
+        if not reused:
+            start, _ = start.extended(self._model, shared)
+        _keep(self._snapshots, shared, start)
+        if len(sequences) > 1 and len(common) > start.length:
+            start, _ = start.extended(self._model, common)
+        plain = PlainPass(self._model, sequences, start)
+        plain.processed[0] += start.length - reused
+        return plain
 
     def _read(self, batch: Sequence[Request]) -> list[Reading]:
         started = self._start(batch)
@@ -163,3 +181,11 @@ def _probabilities(logits: Tensor) -> Tensor:
     if probabilities.isnan().any():
         raise GradingError("The model's numbers overflowed on this prompt.")
     return probabilities
+
+
+def _keep(store: dict[tuple[int, ...], Any], shared: tuple[int, ...], state: object) -> None:
+    """Store a rubric's state as the latest used, and drop the one unused for longest."""
+    store.pop(shared, None)
+    store[shared] = state
+    if len(store) > _PREFIXES_KEPT:
+        del store[next(iter(store))]

@@ -1,6 +1,7 @@
 """Two ways to take several token sequences through a transformers model: packed as a tree, or one by one."""
 
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -109,57 +110,42 @@ class TreePass:
         return torch.stack([logits[slot] for slot in last_slots])
 
 
-class PlainPass:
-    """Each sequence by itself and from its start, as the model's own `generate` would take it."""
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """The model's own kind of cache after some tokens. It can be copied and extended, and never cut back."""
 
-    def __init__(self, model: Any, sequences: Sequence[Tokens], *, will_append: bool) -> None:
-        self._model, self._will_append = model, will_append
-        self._caches: list[Any] = [None] * len(sequences)
-        self.processed = [len(sequence) for sequence in sequences]
-        self.logits = torch.stack([self._feed(index, tokens) for index, tokens in enumerate(sequences)])
+    length: int = 0
+    cache: Any = None
+
+    def extended(self, model: Any, sequence: Tokens) -> tuple["Snapshot", Tensor]:
+        """Take the rest of a sequence that starts with this snapshot's tokens."""
+        cache, logits = _feed(model, sequence[self.length :], deepcopy(self.cache))
+        return Snapshot(len(sequence), cache), logits
+
+
+class PlainPass:
+    """Each sequence by itself, as the model's own `generate` would take it, from a start common to all."""
+
+    def __init__(self, model: Any, sequences: Sequence[Tokens], start: Snapshot = Snapshot()) -> None:
+        self._model = model
+        self.processed = [len(sequence) - start.length for sequence in sequences]
+        rows = []
+        for sequence in sequences:
+            # A cache for each would be too much memory, and replies are written one to a pass.
+            end, logits = start.extended(model, sequence)
+            self._cache = end.cache
+            rows.append(logits)
+        self.logits = torch.stack(rows)
 
     def append(self, additions: Mapping[int, Tokens]) -> Tensor:
-        # Recurrent layers carry their state forward only when given one token at a time.
-        rows = [[self._feed(index, [token]) for token in tokens] for index, tokens in additions.items()]
-        return torch.stack([row[-1] for row in rows])
-
-    def _feed(self, index: int, tokens: Tokens) -> Tensor:
-        output = self._model(
-            input_ids=torch.tensor([tokens], device=self._model.device),
-            cache=self._caches[index],
-            use_cache=self._will_append,
-            logits_to_keep=1,
-        )
-        if self._will_append:
-            self._caches[index] = output.cache
-        logits: Tensor = output.logits[0, -1]
-        return logits
+        (tokens,) = additions.values()
+        # Some recurrent layers carry their state forward only when given one token at a time.
+        for token in tokens:
+            self._cache, logits = _feed(self._model, [token], self._cache)
+        return logits[None]
 
 
-def tree_is_sound(model: Any) -> bool:
-    """Whether packing and reuse give this model, on its device, the logits of fresh passes."""
-    size = model.get_input_embeddings().num_embeddings
-    tokens = torch.randint(size, (40,), generator=torch.Generator().manual_seed(0)).tolist()
-    start = tokens[:8]
-    sequences = [start + tokens[8:16], start + tokens[8:12] + tokens[16:22], start + tokens[22:26]]
-    fresh = PlainPass(model, sequences, will_append=False).logits.float()
-    try:
-        prefix = TreePass(model, [start], Prefix(), step=64).prefix(0, len(start))
-        packed = TreePass(model, sequences, prefix, step=12).logits.float()
-    except Exception:
-        # Architectures with another kind of cache or mask each refuse ours in a way of their own.
-        return False
-    rounding = 0.001 if model.dtype == torch.float32 else 0.1
-    return bool(((packed - fresh).std(dim=-1) <= rounding * fresh.std(dim=-1)).all())
-
-
-def tree_limit(model: Any) -> float:
-    """The longest sequence that a tree gets right: past it, attention or positions follow other rules."""
-    config = model.config.get_text_config(decoder=True)
-    limits = [
-        getattr(config, name, None) for name in ("sliding_window", "attention_chunk_size", "window_size")
-    ]
-    rope = getattr(config, "rope_parameters", None) or {}
-    if rope.get("rope_type") == "longrope":
-        limits.append(rope.get("original_max_position_embeddings"))
-    return min((limit for limit in limits if limit), default=float("inf"))
+def _feed(model: Any, tokens: Tokens, cache: Any) -> tuple[Any, Tensor]:
+    input_ids = torch.tensor([tokens], device=model.device)
+    output = model(input_ids=input_ids, cache=cache, use_cache=True, logits_to_keep=1)
+    return output.cache, output.logits[0, -1]
