@@ -5,6 +5,8 @@ import { VitePWA } from "vite-plugin-pwa";
 
 const at = (path: string) => resolve(import.meta.dirname, path);
 
+const rolldownOptions = { checks: { pluginTimings: false } };
+
 const offline = VitePWA({
   // web/src/shell/offline.ts registers the service worker, and decides when a new release takes over.
   injectRegister: false,
@@ -34,9 +36,10 @@ export default defineConfig({
     emptyOutDir: true,
     target: "es2022",
     reportCompressedSize: false,
+    rolldownOptions,
     // WebLLM is one 7 MB module.
     chunkSizeWarningLimit: 8000,
   },
-  worker: { format: "es" },
+  worker: { format: "es", rolldownOptions },
   preview: { host: "127.0.0.1", port: Number(process.env.POCKETJUDGE_PORT ?? 4173) },
 });

@@ -155,3 +155,14 @@ test("the sample is graded in three clicks, and a dropped file is paged", async 
   await page.getByLabel("Run to show").selectOption({ index: 0 });
   await expect(results(page)).toContainText("rubric support");
 });
+
+test("Stop ends a rule that would never finish, and the page goes on working", async ({ page }) => {
+  await page.goto("./#/grade");
+  await openFile(page, "slow.csv", `output\n${"a".repeat(60)}!\n`);
+  await grade(page, "[[rules]]\nforbid_pattern = '(a+)+$'");
+  await expect(results(page)).toContainText("Grading");
+  await button(page, "Stop").click();
+  await expect(results(page)).toContainText("Stopped: 0 of 1 done");
+  await grade(page, "[[rules]]\nmax_words = 1");
+  await expect(rows(page)).toHaveText([/pass/]);
+});

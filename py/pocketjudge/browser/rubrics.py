@@ -15,7 +15,7 @@ class Typed(Value, frozen=True):
     text: str
 
     def rubric(self) -> Rubric:
-        return rubric_from_text(self.text, "rubric")
+        return rubric_from_text(self.text, "custom")
 
 
 class RubricFile(Value, frozen=True):

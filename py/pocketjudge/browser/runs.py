@@ -99,7 +99,9 @@ async def grade(request: RunPath, host: Host) -> None:
     """Each progress event is the summary so far."""
     run = _open(request.path)
     setup = run.file.setup
-    grader = await Grader.start(setup.rubrics, WebLLMJudge(host.call_engine), setup.mode)
+    grader = await Grader.start(
+        setup.rubrics, WebLLMJudge(host.call_engine), setup.mode, calibration=setup.calibration
+    )
     await run.grade(grader, lambda summary: report(host, summary))
 
 

@@ -21,6 +21,7 @@ export function JudgeCard() {
   const count = cases.value?.inspection.count;
   const run = shownRun.value;
   const resumable = run && canResume(run);
+  const advice = resumable ? "Resume grades what is left, and tries errors again." : needed;
   return (
     <div class="card stack">
       <ModelPicker disabled={busy} />
@@ -39,9 +40,7 @@ export function JudgeCard() {
             {busy ? "Stop" : "Resume"}
           </button>
         )}
-        <p class="hint">
-          {busy ? "" : resumable ? "Resume grades what is left, and tries errors again." : needed}
-        </p>
+        <p class="hint">{busy ? !run?.grading.value && "Getting ready…" : advice}</p>
       </div>
       {grading.error.value && <Notice kind="error">{grading.error.value}</Notice>}
     </div>

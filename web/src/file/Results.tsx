@@ -14,7 +14,7 @@ export function Results({ run }: { run: Run }) {
   const { judge, mode, model, rubrics } = run.info;
   const summary = run.summary.value;
   const done = summary.cases - summary.pending;
-  const state = grading.busy.value ? "Grading" : summary.pending ? "Stopped" : "Finished";
+  const state = run.grading.value ? "Grading" : summary.pending ? "Stopped" : "Finished";
   return (
     <section class="card stack loose" aria-label="Results">
       <div class="stack tight">

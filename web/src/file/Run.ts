@@ -7,6 +7,7 @@ import { save } from "../ui/save";
 /** A run that is open in this tab. Its rows stay in Python, and are fetched a page at a time. */
 export class Run {
   readonly summary: Signal<Summary>;
+  readonly grading = signal(false);
   /** Whether it has results that no download holds. */
   unsaved = false;
 
@@ -38,13 +39,20 @@ export class Run {
         () => {},
       );
     };
+    this.grading.value = true;
     try {
       await request("runs.grade", { path: await this.file.path() }, { signal, onProgress });
     } finally {
-      await this.file.pull();
-      this.summary.value = (await request("runs.describe", { path: await this.file.path() })).summary;
-      this.unsaved = true;
+      await this.#refresh().finally(() => {
+        this.grading.value = false;
+      });
     }
+  }
+
+  async #refresh() {
+    this.unsaved = true;
+    await this.file.pull();
+    this.summary.value = (await request("runs.describe", { path: await this.file.path() })).summary;
   }
 
   async export({ name, extension, media_type }: Format) {
@@ -52,7 +60,8 @@ export class Run {
     await request("runs.export", { path: await this.file.path(), format: name, to: await file.path() });
     await file.pull();
     save(file.name, file.blob(media_type));
-    this.unsaved = false;
+    // The reports leave out rows or fields.
+    if (name === "csv" || name === "jsonl") this.unsaved = false;
     await file.release();
   }
 

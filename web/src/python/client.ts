@@ -8,6 +8,9 @@ import type { PythonWorker } from "./worker";
 
 export const pythonState = signal<"off" | "starting" | "ready" | "crashed">("off");
 
+// Python hears a stop only between steps, and one step can be endless, as a bad pattern is.
+const STOP_PATIENCE_MS = 10_000;
+
 const progressListeners = new Map<number, (event: string) => void>();
 let nextId = 0;
 let current: Connection | undefined;
@@ -16,6 +19,7 @@ class Connection {
   private readonly worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
   private readonly remote = wrap<PythonWorker>(this.worker);
   private readonly waiting = new Set<(error: PythonError) => void>();
+  private cause?: PythonError;
 
   constructor() {
     pythonState.value = "starting";
@@ -37,6 +41,7 @@ class Connection {
   /** Python answers its own errors in the protocol, so a call that throws means that it is beyond use. */
   call<T>(action: (remote: Remote<PythonWorker>) => Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
+      if (this.cause) throw this.cause;
       this.waiting.add(reject);
       action(this.remote)
         .then(resolve, (error) => this.crash(error.message))
@@ -44,13 +49,22 @@ class Connection {
     });
   }
 
+  async stop(id: number) {
+    const giveUp = () => pythonState.value === "ready" && this.crash("it did not answer Stop");
+    const timer = setTimeout(giveUp, STOP_PATIENCE_MS);
+    // A crash is reported once, by the request itself.
+    await this.call((remote) => remote.stop(id)).catch(() => {});
+    clearTimeout(timer);
+  }
+
   private crash(cause: string) {
+    if (this.cause) return;
     this.worker.terminate();
     current = undefined;
     pythonState.value = "crashed";
     const reason = cause.trim().split("\n").at(-1);
-    const error = new PythonError("crashed", `Python stopped (${reason}). Try again to restart it.`);
-    for (const reject of this.waiting) reject(error);
+    this.cause = new PythonError("crashed", `Python stopped (${reason}). Try again to restart it.`);
+    for (const reject of this.waiting) reject(this.cause);
   }
 }
 
@@ -74,8 +88,7 @@ export async function request<K extends Kind>(
   if (signal?.aborted) throw new PythonError("stopped", "Stopped.");
   const python = connectPython();
   const id = nextId++;
-  // A crash is reported once, by the request itself.
-  const stop = () => python.call((remote) => remote.stop(id)).catch(() => {});
+  const stop = () => python.stop(id);
   signal?.addEventListener("abort", stop);
   progressListeners.set(id, (event) => onProgress?.(JSON.parse(event)));
   try {

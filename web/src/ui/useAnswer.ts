@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "./task";
 
 interface Answer<T> {
@@ -6,22 +6,22 @@ interface Answer<T> {
   error?: string;
 }
 
-/** Asks again whenever `inputs` change. The last answer stays until the next, and a stale one is dropped. */
+/** Asks again whenever `inputs` change. The last answer stays until a newer one comes. */
 export function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[], delayMs = 0): Answer<T> {
   const [answer, setAnswer] = useState<Answer<T>>({});
+  const turns = useRef({ asked: 0, shown: 0 }).current;
   useEffect(() => {
-    let current = true;
+    const turn = ++turns.asked;
     const timer = setTimeout(async () => {
       const next = await ask().then(
         (value) => ({ value }),
         (error) => ({ error: messageOf(error) }),
       );
-      if (current) setAnswer(next);
+      if (turn < turns.shown) return;
+      turns.shown = turn;
+      setAnswer(next);
     }, delayMs);
-    return () => {
-      current = false;
-      clearTimeout(timer);
-    };
+    return () => clearTimeout(timer);
   }, inputs);
   return answer;
 }
