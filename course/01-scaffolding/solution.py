@@ -33,7 +33,7 @@ if __name__ == "__main__":
     print(prompt)
 
     source, verdict = "Sample", "1. Correct. Score: 5/5\n2. Too chatty. score: 2/5"
-    # source, verdict = "Live", call_model(prompt, max_tokens=80)
+    # source, verdict = "call_model's", call_model(prompt, max_tokens=80)
     print(f"\n{source} verdict:\n{verdict}\n")
 
     scores = parse_judge_scores(verdict)

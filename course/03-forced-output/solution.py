@@ -36,7 +36,7 @@ if __name__ == "__main__":
 
     prompt = build_verdict_prompt("What is the capital of Australia?", "Sydney.")
     print(prompt, "\n")
-    # print("Live verdict:", parse_verdict(call_model(prompt, max_tokens=40)))
+    # print("call_model:", parse_verdict(call_model(prompt, max_tokens=40)))
 
     verdicts = [parse_verdict(reply) for reply in SAMPLE_REPLIES]
     for reply, verdict in zip(SAMPLE_REPLIES, verdicts, strict=True):

@@ -31,7 +31,7 @@ if __name__ == "__main__":
     print(prompt)
 
     source, reply = "Sample", SAMPLE_REPLY
-    # source, reply = "Live", call_model(prompt, max_tokens=200)
+    # source, reply = "call_model's", call_model(prompt, max_tokens=200)
     print(f"\n{source} reply:\n{reply}\n")
 
     print("Stored:", make_record("sum-1", reply))

@@ -45,7 +45,7 @@ def live_verdicts():
 
 if __name__ == "__main__":
     print("Sample judge:", spot_check(SAMPLE_VERDICTS, LABELS))
-    # print("Live judge:", spot_check(live_verdicts(), LABELS))
+    # print("call_model:", spot_check(live_verdicts(), LABELS))
 
     print("Judge for Llama-3B:", pick_judge("Llama-3B", ["llama-70B", "Qwen-4B"]))
 

@@ -5,6 +5,7 @@ import json
 import random
 import sys
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -13,18 +14,22 @@ from pocketjudge.course.model_calls import ModelCall, ModelReply, Replay
 from pocketjudge.course.running import run_code
 from pocketjudge.course.traces import Traces
 
+Show = Callable[[str], object]
+# Returns a JavaScript promise of the model's reply. There is none where the browser cannot pause Python.
+AskPage = Callable[[str], object] | None
 
-def warm_up() -> None:
+
+def start(show: Show, ask: AskPage) -> Callable[[str], str]:
     """Do pytest's late imports now, before the page saves the memory that every run starts from."""
     sys.dont_write_bytecode = True
     check_code("def one(): return 1", "from solution import one\ndef test_one(): assert one() == [2]")
-    run_code("1 / 0", print, Replay([]))
+    run_code("1 / 0", show, Replay([]))
     gc.collect()
     gc.freeze()
+    return partial(handle, show=show, ask=ask)
 
 
-def handle(request_json: str, show: Callable[[str], object], ask: Callable[[str], object] | None) -> str:
-    """`ask` returns a JavaScript promise of the model's reply. It is None where Python cannot be paused."""
+def handle(request_json: str, show: Show, ask: AskPage) -> str:
     request = json.loads(request_json)
     traces = Traces(request["code"])
     # A hook cannot be removed, but it goes when the memory is put back.

@@ -15,4 +15,6 @@ export const views = new Map<string, View>([
     "grade",
     { label: "Grade a file", component: lazy(async () => (await import("../file/FileView")).FileView) },
   ],
+  ["course", { label: "Course", component: lazy(async () => (await import("../course/Course")).Course) }],
+  ["embed", { component: lazy(async () => (await import("../course/Embed")).Embed) }],
 ]);

@@ -1,0 +1,173 @@
+import { readdirSync } from "node:fs";
+import { courseFile, exerciseIn } from "./exercise";
+import { expect, test } from "./fixtures";
+
+// As a person types it: the editor indents after a colon, and Backspace takes one level off.
+const TYPED = String.raw`import re
+def build_judge_prompt(answer, rubric):
+items = "\n".join(f"{n}. {q}" for n, q in enumerate(rubric, 1))
+top = "You are a strict grader. Score the answer against the rubric."
+end = "For each rubric item, reply on its own line as 'score: N/5'."
+return f"{top}\n\nRUBRIC:\n{items}\n\nANSWER:\n{answer}\n\n{end}"
+⌫def parse_judge_scores(text):
+return [int(n) for n in re.findall(r"score: (\d)/5", text.lower())]
+⌫def aggregate(scores, threshold=3):
+n = len(scores) or 1
+passes = sum(threshold < s for s in scores)
+return {"mean": round(sum(scores) / n, 4), "pass_rate": round(passes / n, 4)}
+⌫print(aggregate(parse_judge_scores("Score: 5/5, score: 2/5")))`;
+
+test("exercise 1 is typed, fails with its mistake named, and then passes", async ({ page }) => {
+  const { editor, output, results, press } = exerciseIn(page);
+  await page.goto("");
+  await page.getByRole("link", { name: "Course" }).click();
+  await expect(page).toHaveURL(/#\/course\/scaffolding$/);
+
+  await editor.press("ControlOrMeta+a");
+  for (const part of TYPED.split("⌫")) {
+    await page.keyboard.press("Backspace");
+    await page.keyboard.type(part);
+  }
+  await page.keyboard.press("ControlOrMeta+Enter");
+  await expect(output).toContainText("{'mean': 3.5, 'pass_rate': 0.5}");
+
+  await press("Check");
+  await expect(results).toContainText("9 of 10 checks passed");
+  await expect(results.getByText("A 3 is at the threshold, so it passes")).toBeVisible();
+  await expect(results.getByRole("definition")).toHaveText([
+    "aggregate(scores=[3, 2], threshold=3)",
+    "{'mean': 2.5, 'pass_rate': 0.5}",
+    "{'mean': 2.5, 'pass_rate': 0.0}",
+  ]);
+
+  await editor.press("ControlOrMeta+End");
+  for (const key of ["ArrowUp", "ArrowUp", "End"]) await page.keyboard.press(key);
+  for (const _ of " s for s in scores)") await page.keyboard.press("ArrowLeft");
+  await page.keyboard.type("=");
+  await page.keyboard.press("ControlOrMeta+Shift+Enter");
+  await expect(results).toContainText("All checks passed");
+
+  await page.reload();
+  await expect(editor).toContainText("threshold <= s");
+  await expect(page.getByRole("link", { name: "1, passed" })).toBeVisible();
+});
+
+test("in the browser too, every starter fails and every solution passes", async ({ page }) => {
+  const { results, press, write } = exerciseIn(page);
+  for (const folder of readdirSync("course").filter((name) => /^\d/.test(name))) {
+    await page.goto(`#/course/${folder.replace(/^[\d-]+/, "")}`);
+    await expect(results).toBeHidden();
+    await press("Check");
+    await expect(results).toContainText("Not yet");
+    await write(courseFile(`${folder}/solution.py`));
+    await press("Check");
+    await expect(results).toContainText("All checks passed");
+  }
+});
+
+test("loops, floods and crashes are stopped, and the draft is kept", async ({ page }) => {
+  const { editor, output, press, start, run } = exerciseIn(page);
+  await page.goto("#/course/scaffolding");
+
+  await start("print('looping')\nwhile True: pass");
+  await expect(output).toContainText("looping");
+  await press("Stop");
+  await expect(output).toContainText("Stopped.");
+  await expect(editor).toContainText("while True: pass");
+
+  await press("Check");
+  await expect(output).toContainText("Stopped after 10 seconds");
+  expect(await run("while True: print('spam')")).toContain("printed more than 50,000 characters");
+  expect(await run("import os\nos._exit(1)")).toContain("Python stopped");
+  expect(await run("input()")).toContain("EOFError");
+
+  const traceback = await run("import json\njson.loads('<b>')");
+  expect(traceback.match(/File .*/g)).toEqual(['File "your_code.py", line 2, in <module>']);
+  expect(traceback).toContain("json.loads('<b>')");
+});
+
+test("each run starts clean, and reaches no storage or network", async ({ page }) => {
+  const { run } = exerciseIn(page);
+  await page.goto("#/course/scaffolding");
+
+  const meddling = `import builtins, json, sys
+left_over = 1
+json.dumps = json.JSONDecoder.decode = builtins.len = None
+sys.setrecursionlimit(60)`;
+  await run(meddling);
+  const probe = `import json, os, sys
+print("left_over" in dir(), json.dumps(json.loads("[1]")), len("ab"), sys.getrecursionlimit() > 60, os.listdir())`;
+  expect(await run(probe)).toBe("False [1] 2 True []\n");
+  await run("open('note.txt', 'w').write('left over')");
+  expect(await run(probe)).toBe("False [1] 2 True []\n");
+
+  const roll = "import random\nprint(random.random())";
+  expect(await run(roll)).not.toBe(await run(roll));
+
+  const names =
+    "indexedDB caches navigator fetch XMLHttpRequest WebSocket Worker BroadcastChannel localStorage";
+  expect(await run(`import js\nprint([n for n in "${names}".split() if hasattr(js, n)])`)).toBe("[]\n");
+});
+
+test("hints come one at a time, the solution on request, and Reset can be undone", async ({ page }) => {
+  const { editor, press, write } = exerciseIn(page);
+  await page.goto("#/course/trust");
+  const hints = page.getByRole("list", { name: "Hints" }).getByRole("listitem");
+  await write("mine = 1");
+
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Tab");
+  await expect(page.getByRole("button", { name: "Run" })).toBeFocused();
+
+  await expect(hints).toHaveCount(0);
+  await press("Show a hint (3 left)");
+  await expect(hints).toHaveCount(1);
+  await press("Show the solution");
+  await expect(page.getByRole("textbox", { name: "Solution" })).toContainText("def family");
+
+  await press("Reset");
+  await expect(editor).toContainText("TODO");
+  await press("Undo");
+  await expect(editor).toHaveText("mine = 1");
+});
+
+test("stored work opens, follows another tab, and a newer format is left alone", async ({
+  page,
+  context,
+}) => {
+  const newer = '{"version":2,"drafts":["later"]}';
+  await page.goto("#/nowhere");
+  await page.evaluate((newer) => {
+    localStorage["pocketjudge.course.trust"] =
+      '{"version":1,"draft":"kept = 1","hintsShown":2,"passed":true}';
+    localStorage["pocketjudge.course.scaffolding"] = newer;
+  }, newer);
+  const { editor, write } = exerciseIn(page);
+  await page.goto("#/course/trust");
+  await expect(editor).toHaveText("kept = 1");
+
+  const other = await context.newPage();
+  await other.goto("#/course/trust");
+  await exerciseIn(other).write("kept = 2");
+  await expect(editor).toHaveText("kept = 2");
+  await other.close();
+
+  await page.goto("#/course/scaffolding");
+  await expect(editor).toContainText("TODO");
+  await write("x = 1");
+  await expect(page.getByText("A newer release of this page saved work here")).toBeVisible();
+  expect(await page.evaluate(() => localStorage["pocketjudge.course.scaffolding"])).toBe(newer);
+});
+
+test("with storage refused, the exercise works and says that nothing is saved", async ({ page }) => {
+  await page.addInitScript(() =>
+    Object.defineProperty(window, "localStorage", {
+      get() {
+        throw new DOMException("Access is denied.", "SecurityError");
+      },
+    }),
+  );
+  await page.goto("#/course/scaffolding");
+  expect(await exerciseIn(page).run("print(6 * 7)")).toBe("42\n");
+  await expect(page.getByText("refused to save your work")).toBeVisible();
+});

@@ -1,0 +1,119 @@
+// One press of Run or Check, and all that it shows.
+
+import { effect, signal } from "@preact/signals";
+import { type EngineHandle, loadedEngine, modelStatus } from "../llm";
+import type { Exercise } from "./exercises";
+import { perform } from "./python/pool";
+import type { CheckReport, Exchange, ModelCall, ModelReply } from "./python/protocol";
+
+export interface Entry {
+  kind: "printed" | "live" | "sample" | "error";
+  text: string;
+}
+
+export class Attempt {
+  readonly busy = signal(true);
+  readonly entries = signal<Entry[]>([]);
+  readonly report = signal<CheckReport | undefined>(undefined);
+  /** Set while `call_model` waits for a model to be loaded. */
+  readonly offer = signal<{ takeSample(): void } | undefined>(undefined);
+  readonly finished: Promise<void>;
+  readonly #exercise: Exercise;
+  readonly #stop = new AbortController();
+  readonly #seed = Math.floor(Math.random() * 2 ** 32);
+  #usesSample = false;
+
+  constructor(
+    readonly kind: "run" | "check",
+    readonly code: string,
+    exercise: Exercise,
+  ) {
+    this.#exercise = exercise;
+    this.finished = (kind === "run" ? this.#run() : this.#check())
+      .catch((error: Error) => this.#add("error", error.message))
+      .finally(() => {
+        this.busy.value = false;
+      });
+  }
+
+  stop(): void {
+    this.#stop.abort(new Error("Stopped. Your code is still in the editor."));
+  }
+
+  async #check() {
+    const { checks, sampleReply } = this.#exercise;
+    const job = { kind: "check" as const, code: this.code, seed: this.#seed, checks, sampleReply };
+    const silent = { onPrinted() {}, onAsk: async () => ({ text: sampleReply }) };
+    this.report.value = (await perform(job, silent, this.#stop.signal)).report;
+  }
+
+  /** Where Python cannot be paused, the code is run once more for each reply, and repeats its output. */
+  async #run() {
+    const exchanges: Exchange[] = [];
+    const job = { kind: "run" as const, code: this.code, seed: this.#seed, exchanges };
+    let shown = 0;
+    for (;;) {
+      let printed = 0;
+      const onPrinted = (text: string) => {
+        printed += text.length;
+        if (printed > shown) this.#add("printed", text.slice(shown - printed));
+        shown = Math.max(shown, printed);
+      };
+      const onAsk = (call: ModelCall) => this.#ask(call);
+      const { error, unanswered } = await perform(job, { onPrinted, onAsk }, this.#stop.signal);
+      if (error) this.#add("error", error);
+      if (!unanswered) return;
+      exchanges.push({ call: unanswered, reply: await this.#ask(unanswered) });
+    }
+  }
+
+  async #ask({ prompt, max_tokens }: ModelCall): Promise<ModelReply> {
+    const stop = this.#stop.signal;
+    const engine = this.#usesSample ? undefined : (loadedEngine() ?? (await this.#offerModel()));
+    if (stop.aborted) return { error: "Stopped." };
+    if (!engine) {
+      this.#usesSample = true;
+      this.#add("sample", this.#exercise.sampleReply);
+      return { text: this.#exercise.sampleReply };
+    }
+    const place = this.entries.peek().length;
+    const show = (text: string) => {
+      this.entries.value = this.entries.peek().with(place, { kind: "live", text });
+    };
+    // A caller of its own, so that Stop leaves a run in the workbench alone.
+    const caller = engine.caller();
+    const interrupt = () => void caller(JSON.stringify({ kind: "interrupt" }));
+    stop.addEventListener("abort", interrupt);
+    this.#add("live", "");
+    const chat = { kind: "chat", messages: [{ role: "user", content: prompt }], maxTokens: max_tokens };
+    const { result, error } = JSON.parse(await caller(JSON.stringify({ ...chat, grammar: null }), show));
+    stop.removeEventListener("abort", interrupt);
+    if (error) return { error: error.message };
+    show(result.text);
+    return { text: result.text };
+  }
+
+  /** Resolves with a model once one is loaded, or with nothing for the sample or a stop. */
+  async #offerModel(): Promise<EngineHandle | undefined> {
+    const { promise, resolve } = Promise.withResolvers<EngineHandle | undefined>();
+    const decline = () => resolve(undefined);
+    this.#stop.signal.addEventListener("abort", decline);
+    this.offer.value = { takeSample: decline };
+    const unwatch = effect(() => {
+      if (modelStatus.value.phase === "ready") resolve(modelStatus.value.engine);
+    });
+    const engine = await promise;
+    unwatch();
+    this.offer.value = undefined;
+    return engine;
+  }
+
+  #add(kind: Entry["kind"], text: string) {
+    const entries = this.entries.peek();
+    const last = entries.at(-1);
+    this.entries.value =
+      kind === "printed" && last?.kind === "printed"
+        ? entries.with(-1, { kind, text: last.text + text })
+        : [...entries, { kind, text }];
+  }
+}

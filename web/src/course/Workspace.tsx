@@ -1,0 +1,130 @@
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useEffect, useId, useRef } from "preact/hooks";
+import { Notice } from "../ui/Notice";
+import { Attempt } from "./Attempt";
+import { CheckResults, summaryOf } from "./CheckResults";
+import { Editor } from "./Editor";
+import type { Exercise } from "./exercises";
+import { Help } from "./Help";
+import { Markdown } from "./Markdown";
+import { Output } from "./Output";
+import { progressOf, saveProgress, savingProblem } from "./progress";
+import { learnerPythonState, startLearnerPython } from "./python/pool";
+import "./course.css";
+
+const PYTHON_STATES = {
+  starting: "Starting Python…",
+  ready: "Python is ready",
+  failed: "Python did not start",
+};
+
+interface Props {
+  exercise: Exercise;
+  onPassed?(): void;
+  /** Shown under a check that passed. */
+  next?: ComponentChildren;
+}
+
+/** One exercise. Give it the exercise's id as its key. */
+export function Workspace({ exercise, onPassed, next }: Props) {
+  const { id, starter } = exercise;
+  const progress = progressOf(id);
+  const attempt = useSignal<Attempt | undefined>(undefined);
+  const beforeReset = useSignal<string | null>(null);
+  const results = useRef<HTMLDivElement>(null);
+  const keysId = useId();
+  const busy = attempt.value?.busy.value ?? false;
+  const report = attempt.value?.report.value;
+  const offer = attempt.value?.offer.value;
+
+  useEffect(() => {
+    startLearnerPython();
+    return () => attempt.peek()?.stop();
+  }, []);
+  useEffect(() => {
+    if (offer || (attempt.peek() && !busy)) results.current?.scrollIntoView({ block: "nearest" });
+  }, [busy, offer]);
+
+  async function begin(kind: Attempt["kind"]) {
+    attempt.peek()?.stop();
+    const begun = new Attempt(kind, progress.peek().draft ?? starter, exercise);
+    attempt.value = begun;
+    await begun.finished;
+    if (!begun.report.peek()?.passed) return;
+    saveProgress(id, { passed: true });
+    onPassed?.();
+  }
+
+  function setDraft(draft: string | null, undoTo: string | null = null) {
+    beforeReset.value = undoTo;
+    saveProgress(id, { draft });
+  }
+
+  function status() {
+    if (learnerPythonState.value !== "ready") return PYTHON_STATES[learnerPythonState.value];
+    if (busy) return offer ? "Waiting for a model" : "Running…";
+    return PYTHON_STATES.ready;
+  }
+
+  return (
+    <div class="exercise">
+      <article class="stack">
+        <div class="row">
+          <h1>{exercise.title}</h1>
+          {progress.value.passed && <span class="badge pass">passed</span>}
+        </div>
+        <Markdown text={exercise.lesson} />
+      </article>
+      <div class="stack">
+        <div class="stack tight">
+          <Editor
+            label="Your code"
+            describedBy={keysId}
+            code={progress.value.draft ?? starter}
+            onChange={setDraft}
+            onRun={() => begin("run")}
+            onCheck={() => begin("check")}
+          />
+          <div class="row">
+            <button type="button" class="primary" onClick={() => begin("run")}>
+              Run
+            </button>
+            <button type="button" onClick={() => begin("check")}>
+              Check
+            </button>
+            <button type="button" aria-disabled={!busy} onClick={() => attempt.value?.stop()}>
+              Stop
+            </button>
+            <button type="button" onClick={() => setDraft(null, progress.value.draft ?? beforeReset.value)}>
+              Reset
+            </button>
+            <p class="hint" role="status">
+              {status()}
+              {report && <span class="visually-hidden">. {summaryOf(report)}</span>}
+            </p>
+          </div>
+          <p id={keysId} class="hint keys">
+            Ctrl or ⌘ + Enter runs; add Shift to check. Tab indents; Esc, then Tab, leaves the editor.
+          </p>
+          {beforeReset.value !== null && (
+            <Notice>
+              The starter code is back.{" "}
+              <button type="button" class="small" onClick={() => setDraft(beforeReset.value)}>
+                Undo
+              </button>
+            </Notice>
+          )}
+          {savingProblem.value && <Notice kind="warning">{savingProblem.value}</Notice>}
+        </div>
+        {attempt.value && (
+          <div ref={results} class="stack">
+            {report ? <CheckResults report={report} /> : <Output attempt={attempt.value} />}
+            {report?.passed && next}
+          </div>
+        )}
+        <Help exercise={exercise} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,49 @@
+// Between the page and the learner's worker. Python's side is py/pocketjudge/course/worker.py.
+
+export interface ModelCall {
+  prompt: string;
+  max_tokens: number;
+}
+
+export type ModelReply = { text: string } | { error: string };
+
+export interface Exchange {
+  call: ModelCall;
+  reply: ModelReply;
+}
+
+export type Job = { code: string; seed: number } & (
+  | { kind: "run"; exchanges: Exchange[] }
+  | { kind: "check"; checks: string; sampleReply: string }
+);
+
+export interface Failure {
+  message: string;
+  call?: string;
+  expected?: string;
+  got?: string;
+  traceback?: string;
+}
+
+export interface CheckReport {
+  passed: boolean;
+  checks: { title: string; failure: Failure | null }[];
+}
+
+export interface Outcome {
+  error?: string | null;
+  report?: CheckReport;
+  /** The job has to be run again with the reply to this call. */
+  unanswered?: ModelCall;
+  /** The worker can no longer give a clean start. */
+  leftTraces: boolean;
+}
+
+export type ToWorker = { kind: "job"; job: Job } | { kind: "reply"; reply: ModelReply };
+
+export type FromWorker =
+  | { kind: "ready" }
+  | { kind: "printed"; text: string }
+  | { kind: "ask"; call: ModelCall }
+  | { kind: "done"; outcome: Outcome }
+  | { kind: "crashed"; cause: string };
