@@ -33,6 +33,10 @@ const tasks = {
     await playwright();
   },
   live: () => playwright("--config", "e2e/live"),
+  async classroom() {
+    installBuildTools();
+    await (await import("./classroom/make.js")).classroomCommand(args, build);
+  },
   lint() {
     installTestTools();
     run(python, ["-m", "ruff", "check"]);

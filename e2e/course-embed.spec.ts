@@ -1,0 +1,50 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { courseFile, exerciseIn } from "./exercise";
+import { expect } from "./fixtures";
+import { test } from "./host";
+
+test("an exercise in a frame tells a parent of another origin when it is passed", async ({
+  page,
+  host,
+  baseURL,
+}) => {
+  await page.goto("#/course/scaffolding");
+  await page.getByText("For teachers").click();
+  const snippet = await page.getByText("<iframe").textContent();
+  const listener = `onmessage = (e) => { document.title = JSON.stringify([e.origin, e.data]) }`;
+  writeFileSync(
+    join(host.folder, "school.html"),
+    `<title>School</title><script>${listener}</script>${snippet}`,
+  );
+
+  await page.goto(`${host.url}school.html`);
+  const frame = page.frameLocator("iframe");
+  const { results, press, write } = exerciseIn(frame);
+  await press("Check");
+  await expect(results).toContainText("Not yet");
+  await expect(frame.getByRole("navigation")).toHaveCount(0);
+  await expect(page).toHaveTitle("School");
+
+  await write(courseFile("01-scaffolding/solution.py"));
+  await press("Check");
+  const message = { type: "pocketjudge:passed", version: 1, exercise: "scaffolding" };
+  const told = JSON.stringify([new URL(baseURL).origin, message]);
+  await expect(page).toHaveTitle(told);
+  await page.reload();
+  await expect(page).toHaveTitle(told);
+});
+
+test("the course works offline on its first use", async ({ page, context, host }) => {
+  await page.goto(host.url);
+  await expect(page.getByText("ready offline")).toBeVisible();
+  host.shutDown();
+  await context.setOffline(true);
+
+  await page.goto(`${host.url}#/course/scaffolding`);
+  await page.reload();
+  const { results, press, run } = exerciseIn(page);
+  expect(await run(courseFile("01-scaffolding/solution.py"))).toContain("Scores: [5, 2]");
+  await press("Check");
+  await expect(results).toContainText("All checks passed");
+});
