@@ -1,5 +1,60 @@
 """Grade model outputs against a rubric with a small, private judge."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from pocketjudge.core.errors import GradingError, InputError, JudgeError, PocketJudgeError
 from pocketjudge.core.lesson import aggregate, build_judge_prompt, parse_judge_scores
 
-__all__ = ["aggregate", "build_judge_prompt", "parse_judge_scores"]
+if TYPE_CHECKING:
+    from pocketjudge.api.assertion import assert_passes
+    from pocketjudge.api.grading import grade, grade_async
+    from pocketjudge.api.report import Report, open_run
+    from pocketjudge.judges.function import FunctionJudge
+    from pocketjudge.judges.registry import make_judge
+    from pocketjudge.trust.agreement import agree
+    from pocketjudge.trust.calibration import calibrate
+    from pocketjudge.trust.comparison import compare
+    from pocketjudge.trust.trend import trend
+
+# Imported on first use, so that the lesson and `--help` start at once.
+_MODULES = {
+    "FunctionJudge": "judges.function",
+    "Report": "api.report",
+    "agree": "trust.agreement",
+    "assert_passes": "api.assertion",
+    "calibrate": "trust.calibration",
+    "compare": "trust.comparison",
+    "grade": "api.grading",
+    "grade_async": "api.grading",
+    "make_judge": "judges.registry",
+    "open_run": "api.report",
+    "trend": "trust.trend",
+}
+
+__all__ = [
+    "FunctionJudge",
+    "GradingError",
+    "InputError",
+    "JudgeError",
+    "PocketJudgeError",
+    "Report",
+    "aggregate",
+    "agree",
+    "assert_passes",
+    "build_judge_prompt",
+    "calibrate",
+    "compare",
+    "grade",
+    "grade_async",
+    "make_judge",
+    "open_run",
+    "parse_judge_scores",
+    "trend",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

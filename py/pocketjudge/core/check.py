@@ -1,4 +1,4 @@
-"""The judge check: does this judge tell good from bad on this rubric?"""
+"""The judge check: does this judge tell good from bad on this rubric, and which way does it lean?"""
 
 from collections.abc import Mapping
 from typing import Literal
@@ -11,14 +11,22 @@ CheckState = Literal["passed", "failed", "unchecked"]
 
 class CriterionCheck(Value, frozen=True):
     state: CheckState
+    # How many controls got a verdict, and how many of those fell on the right side of the threshold.
     controls: int = 0
+    right: int = 0
     # Of all pairs of one good and one bad control, the share that the judge ranks the right way round.
     separation: float | None = None
-    # What the judge favours apart from quality, in words.
+    # Taken off the judge's log-odds for each step up the scale, in every case.
+    lean: float = 0
+    # How far padding an answer raises its score, on a scale from 0 to 1.
+    length_gain: float | None = None
+    # Pairwise only: the share of controls where the order of the answers changed the verdict.
+    order_changed: float | None = None
     notes: tuple[str, ...] = ()
 
 
 class Check(Value, frozen=True):
+    # One for each criterion that takes a judge.
     criteria: Mapping[str, CriterionCheck]
     usage: Usage = Usage()
 

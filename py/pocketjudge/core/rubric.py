@@ -35,8 +35,9 @@ class Rubric(Value, frozen=True):
     description: str = ""
     instructions: str = ""
     rules: tuple[Rule, ...] = ()
-    # Cases whose `human` holds a known verdict.
+    # Cases whose `human` holds a known verdict. Examples are shown to the judge; controls only test it.
     examples: tuple[Case, ...] = ()
+    controls: tuple[Case, ...] = ()
     # Supporting fields that every case must have, and those that the judge is not shown.
     needs: tuple[str, ...] = ()
     ignores: tuple[str, ...] = ()

@@ -17,7 +17,7 @@ MAX_CHARACTERS = 1_000_000
 MAX_CRITERIA = 100
 
 _RUBRIC_KEYS = ("name", "description", "scale", "instructions", "threshold", "needs", "ignores")
-_SECTIONS = ("criteria", "rules", "examples")
+_SECTIONS = ("criteria", "rules", "examples", "controls")
 _CRITERION_KEYS = (
     "name",
     "question",
@@ -105,6 +105,7 @@ def _rubric(table: Table, name: str) -> Rubric:
         instructions=table.get("instructions", str, "").strip(),
         rules=rules,
         examples=tuple(_example(entry, scale, criteria) for entry in table.tables("examples")),
+        controls=tuple(_example(entry, scale, criteria) for entry in table.tables("controls")),
         needs=needs,
         ignores=ignores,
     )
@@ -117,6 +118,8 @@ def _criterion(table: Table, rubric: Table, rubric_scale: Scale, taken: Mapping[
     if not question and not metric:
         table.fail('it needs a question, such as question = "Is the answer polite?", or a metric.')
     scale: Scale = table.choice("scale", get_args(Scale), rubric_scale)
+    if scale == "pairwise" and "direction" in table.data:
+        table.fail('a pairwise criterion has no "direction". Ask which answer is better.', "direction")
     if (scale == "pairwise") != (rubric_scale == "pairwise"):
         table.fail('pairwise does not mix with other scales. Set scale = "pairwise" at the top.', "scale")
     name = table.get("name", str, "").strip()

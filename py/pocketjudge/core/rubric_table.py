@@ -19,7 +19,7 @@ _KINDS: dict[type, str] = {
     list: 'a list, such as ["one", "two"]',
     dict: "a table, such as { name = value }",
 }
-_SINGULAR = {"criteria": "criterion", "rules": "rule", "examples": "example"}
+_SINGULAR = {"criteria": "criterion", "rules": "rule", "examples": "example", "controls": "control"}
 
 
 class RubricError(InputError):

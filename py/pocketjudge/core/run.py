@@ -30,6 +30,10 @@ class WritableRun(Run, Protocol):
     @property
     def check(self) -> Check | None: ...
 
+    @property
+    def finished(self) -> int:
+        """How many cases have passed or failed."""
+
     def unfinished(self) -> Iterator[Row]:
         """Yield the cases that have no result yet, or an error."""
 

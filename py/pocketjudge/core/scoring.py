@@ -79,6 +79,11 @@ def criteria_by_rubric(rubrics: tuple[Rubric, ...]) -> list[dict[str, Criterion]
     return [{key: pair[1] for key, pair in keyed.items() if pair[0] is rubric} for rubric in rubrics]
 
 
+@lru_cache(maxsize=16)
+def judged_by_rubric(rubrics: tuple[Rubric, ...]) -> list[dict[str, Criterion]]:
+    return [{key: one for key, one in keyed.items() if not one.metric} for keyed in criteria_by_rubric(rubrics)]
+
+
 def _worst(statuses: set[Status]) -> Status:
     return "error" if "error" in statuses else "fail" if "fail" in statuses else "pass"
 
@@ -145,9 +150,6 @@ def _score(case: Case, criterion: Criterion, verdict: Verdict | str | None) -> C
         return CriterionResult(error="The judge was not asked.")
     else:
         score = verdict.score
-    if criterion.scale == "pairwise" and criterion.yes_is_bad and score != "tie":
-        # The question picks out the worse answer, and a score always names the winner.
-        score = "a" if score == "b" else "b"
     return CriterionResult(score, passes(criterion, score), verdict)
 
 

@@ -4,8 +4,7 @@ A header comes first, then every case, then records as the run goes. A later rec
 position replaces an earlier one. A crash can tear only the last line, which is then dropped.
 """
 
-import shutil
-import tempfile
+from contextlib import closing
 from array import array
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
@@ -24,6 +23,7 @@ from pocketjudge.core.result import Result, Row
 from pocketjudge.core.rubric import keyed_criteria
 from pocketjudge.core.setup import Setup
 from pocketjudge.core.summary import Summary, summarise
+from pocketjudge.files.case_spool import CaseSpool
 from pocketjudge.files.run_records import (
     FORMAT,
     VERSION,
@@ -76,17 +76,13 @@ class RunFile:
         path.parent.mkdir(parents=True, exist_ok=True)
         partial = path.with_name(f".{path.name}.partial")
         # The header counts the cases, so they are set aside until all have been read and checked.
-        with tempfile.TemporaryFile(dir=path.parent) as spool:
-            count = 0
-            for case in ready_cases(cases, setup.rubrics, generating=setup.generator is not None):
-                spool.write(encode_line(CaseRecord(count, case)))
-                count += 1
-            spool.seek(0)
+        ready = ready_cases(cases, setup.rubrics, generating=setup.generator is not None)
+        with closing(CaseSpool(ready, path.parent)) as spool:
             created = datetime.now(UTC).isoformat(timespec="milliseconds")
             try:
                 with partial.open("wb") as file:
-                    file.write(encode_line(Header(FORMAT, VERSION, created, count, setup)))
-                    shutil.copyfileobj(spool, file)
+                    file.write(encode_line(Header(FORMAT, VERSION, created, len(spool), setup)))
+                    file.writelines(encode_line(CaseRecord(*numbered)) for numbered in enumerate(spool))
                 partial.replace(path)
             finally:
                 partial.unlink(missing_ok=True)

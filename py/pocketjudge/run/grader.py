@@ -9,8 +9,11 @@ from pocketjudge.core.judge import Judge, Mode, Usage
 from pocketjudge.core.prompt import PROMPT_VERSION
 from pocketjudge.core.readiness import check_rubrics
 from pocketjudge.core.result import Result, Verdict
-from pocketjudge.core.rubric import Rubric
-from pocketjudge.core.scoring import broken_rules, criteria_by_rubric, score_case, ungraded
+from pocketjudge.core.rubric import Criterion, Rubric
+from pocketjudge.core.check import Check
+from pocketjudge.core.lean import without_lean
+from pocketjudge.run.checking import check_judge
+from pocketjudge.core.scoring import broken_rules, judged_by_rubric, score_case, ungraded
 from pocketjudge.core.setup import Setup
 from pocketjudge.run.asking import Asker, Cache
 from pocketjudge.run.generating import Generator
@@ -21,10 +24,8 @@ class Grader:
         self.setup = setup
         self._asker = asker
         self._generator = generator
-        self._judged_keys = [
-            [key for key, criterion in keyed.items() if not criterion.metric]
-            for keyed in criteria_by_rubric(setup.rubrics)
-        ]
+        self._judged = judged_by_rubric(setup.rubrics)
+        self._check: Check | None = None
 
     @classmethod
     async def start(
@@ -64,6 +65,15 @@ class Grader:
             limits.append(self._generator.model.concurrency)
         return min(limits, default=1)
 
+    async def check(self) -> Check:
+        """Try the judge on the rubrics' controls, in any mode."""
+        return await check_judge(self.setup.rubrics, self._asker) if self._asker else Check({})
+
+    async def prepare(self, settled: Check | None = None) -> Check | None:
+        """Take a run's earlier check, or make one. It runs unasked only in `read`, where it is cheap."""
+        self._check = settled or (await self.check() if self.setup.mode == "read" else Check({}))
+        return self._check if self._check.criteria else None
+
     async def complete_and_grade(self, case: Case) -> tuple[Case, Result]:
         """Have the generator, if there is one, write a missing output first."""
         if self._generator is None or case.output:
@@ -75,17 +85,21 @@ class Grader:
         return case, await self.grade(case, usage)
 
     async def grade(self, case: Case, usage: Usage = Usage()) -> Result:
-        rubrics, calibration = self.setup.rubrics, self.setup.calibration
+        if self._check is None:
+            await self.prepare()
+        rubrics = self.setup.rubrics
         broken = [broken_rules(rubric, case) for rubric in rubrics]
         verdicts: dict[str, Verdict | str] = {}
-        for rubric, keys, rules in zip(rubrics, self._judged_keys, broken, strict=True):
-            if self._asker and keys and not rules:
+        for rubric, judged, rules in zip(rubrics, self._judged, broken, strict=True):
+            if self._asker and judged and not rules:
                 answers, spent = await self._asker.ask(rubric, case)
                 usage += spent
-                for key, answer in zip(keys, answers, strict=True):
-                    verdicts[key] = (
-                        calibration.apply(case, key, answer)
-                        if calibration and isinstance(answer, Verdict)
-                        else answer
-                    )
+                for (key, criterion), answer in zip(judged.items(), answers, strict=True):
+                    verdicts[key] = answer if isinstance(answer, str) else self._corrected(case, key, criterion, answer)
         return score_case(case, rubrics, verdicts, usage, broken)
+
+    def _corrected(self, case: Case, key: str, criterion: Criterion, verdict: Verdict) -> Verdict:
+        if self._check and key in self._check.criteria:
+            verdict = without_lean(criterion, verdict, self._check.criteria[key].lean)
+        calibration = self.setup.calibration
+        return calibration.apply(case, key, verdict) if calibration else verdict

@@ -1,51 +1,53 @@
 """Grade what a run still lacks, recording each result as it comes."""
 
-import asyncio
 import time
 from collections.abc import Callable
 
-from pocketjudge.core.result import Row
+from pocketjudge.core.case import Case
+from pocketjudge.core.check import Check
+from pocketjudge.core.result import Result, Row
 from pocketjudge.core.run import WritableRun
 from pocketjudge.run.grader import Grader
+from pocketjudge.run.workers import for_each
 
-# Rules, caches and instant judges never wait, so the loop pauses this often to let a Stop in.
-_PAUSE_EVERY_SECONDS = 0.05
+OnRow = Callable[[Row], None]
 
 
-class Stopwatch:
-    def __init__(self) -> None:
+class Recorder:
+    """Writes to a run, with the time since the record before."""
+
+    def __init__(self, run: WritableRun, on_row: OnRow | None = None) -> None:
+        self._run, self._on_row = run, on_row
         self._last = time.perf_counter()
 
     @property
-    def seconds(self) -> float:
-        return time.perf_counter() - self._last
+    def settled_check(self) -> Check | None:
+        """Once a case is graded, the check that set its lean must hold for the rest."""
+        return self._run.check if self._run.finished else None
 
-    def lap(self) -> float:
+    def check(self, check: Check | None) -> None:
+        if check and check != self._run.check:
+            self._run.record_check(check, self._lap())
+
+    def result(self, given: Row, case: Case, result: Result) -> None:
+        if case != given.case:
+            self._run.record_case(given.position, case)
+        self._run.record(given.position, result, self._lap())
+        if self._on_row:
+            self._on_row(Row(given.position, case, result))
+
+    def _lap(self) -> float:
         last, self._last = self._last, time.perf_counter()
         return self._last - last
 
 
-async def grade_run(run: WritableRun, grader: Grader, on_row: Callable[[Row], None] | None = None) -> None:
+async def grade_run(run: WritableRun, grader: Grader, on_row: OnRow | None = None) -> None:
     """Cancel the task to stop, and call again to resume. Whatever stops it, finished rows are kept."""
     run.setup.require_same(grader.setup)
-    rows = run.unfinished()
-    since_record, since_pause = Stopwatch(), Stopwatch()
+    recorder = Recorder(run, on_row)
+    recorder.check(await grader.prepare(recorder.settled_check))
 
-    async def work() -> None:
-        for position, given, _ in rows:
-            case, result = await grader.complete_and_grade(given)
-            if case is not given:
-                run.record_case(position, case)
-            run.record(position, result, since_record.lap())
-            if on_row:
-                on_row(Row(position, case, result))
-            if since_pause.seconds > _PAUSE_EVERY_SECONDS:
-                since_pause.lap()
-                await asyncio.sleep(0)
+    async def grade(row: Row) -> None:
+        recorder.result(row, *await grader.complete_and_grade(row.case))
 
-    try:
-        async with asyncio.TaskGroup() as workers:
-            for _ in range(grader.concurrency):
-                workers.create_task(work())
-    except ExceptionGroup as errors:
-        raise errors.exceptions[0] from None
+    await for_each(run.unfinished(), grade, grader.concurrency)

@@ -1,0 +1,1 @@
+"""Grading from Python. The command line is built on this too."""

@@ -1,0 +1,33 @@
+"""An assertion on one answer, for test suites."""
+
+from collections.abc import Sequence
+from typing import Unpack
+
+from pocketjudge.api.grading import grade
+from pocketjudge.api.job import Options, RubricSource
+from pocketjudge.core.errors import GradingError
+from pocketjudge.core.result import Result
+from pocketjudge.core.words import CHECK_WORDS, reason
+
+
+def assert_passes(
+    output: str,
+    rubric: RubricSource | Sequence[RubricSource],
+    *,
+    input: str | None = None,
+    reference: str | None = None,
+    context: str | None = None,
+    **options: Unpack[Options],
+) -> Result:
+    """Raise AssertionError if the answer fails, and GradingError if the judge gives no sound verdict."""
+    __tracebackhide__ = True
+    case = {"output": output, "input": input, "reference": reference, "context": context}
+    report = grade([case], rubric, **options)
+    [(_, _, result)] = report.rows()
+    if result is None or result.status == "error":
+        raise GradingError(f"The answer could not be graded. {result.error if result else ''}")
+    if report.summary().check == "failed" and not result.broken:
+        raise GradingError(" ".join([CHECK_WORDS["failed"], *report.summary().check_notes]))
+    if result.status == "fail":
+        raise AssertionError(f"{reason(result)}\nAnswer: {output!r}")
+    return result

@@ -1,0 +1,75 @@
+"""`grade` and `grade_async`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Unpack
+
+import filelock
+
+from pocketjudge.api.job import CaseSource, Job, Options, PathLike, RubricSource, resolve_rubrics
+from pocketjudge.api.report import Report
+from pocketjudge.api.waiting import wait_for
+from pocketjudge.core.case import Case
+from pocketjudge.core.errors import InputError
+from pocketjudge.core.setup import Setup
+from pocketjudge.files.run_file import RunFile
+from pocketjudge.run.loop import OnRow, grade_run
+
+
+async def grade_async(
+    cases: CaseSource,
+    rubric: RubricSource | Sequence[RubricSource],
+    *,
+    out: PathLike | None = None,
+    on_row: OnRow | None = None,
+    **options: Unpack[Options],
+) -> Report:
+    """As `grade`, on the caller's event loop."""
+    job = Job(resolve_rubrics(rubric), options)
+    scratch = TemporaryDirectory(prefix="pocketjudge-") if out is None else None
+    path = Path(scratch.name, "run.jsonl") if scratch else Path(out or "")
+    with closing(job.spool(cases)) as spool:
+        async with job.grader() as grader:
+            with writing(path, grader.setup, spool) as run:
+                await grade_run(run, grader, on_row)
+    return Report(RunFile.open(path), scratch)
+
+
+def grade(
+    cases: CaseSource,
+    rubric: RubricSource | Sequence[RubricSource],
+    *,
+    out: PathLike | None = None,
+    on_row: OnRow | None = None,
+    **options: Unpack[Options],
+) -> Report:
+    """Grade a file, a list of dicts or a data frame.
+
+    A rubric is a path, a built-in name, a question, a rubric's text or a dict in the TOML's shape.
+    With `out`, the run is kept there, and the same call again resumes it.
+    """
+    return wait_for(grade_async(cases, rubric, out=out, on_row=on_row, **options))
+
+
+@contextmanager
+def sole_writer(path: Path) -> Iterator[None]:
+    """The system releases the lock when a process dies, so a crash leaves nothing to clear up."""
+    path = path.resolve()
+    lock = filelock.FileLock(path.with_name(f".{path.name}.lock"), blocking=False)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise InputError(f"Another process is writing {path.name}. Wait for it, or use another name.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def writing(path: Path, setup: Setup, cases: Iterable[Case]) -> Iterator[RunFile]:
+    """Start the run at `path`, or resume it."""
+    with sole_writer(path), RunFile.open_or_create(path, setup, cases) as run:
+        yield run

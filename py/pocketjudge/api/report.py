@@ -1,0 +1,71 @@
+"""A run, as Python code reads it."""
+
+import io
+import weakref
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import msgspec
+
+from pocketjudge.api.job import PathLike
+from pocketjudge.core.result import Row
+from pocketjudge.core.setup import Setup
+from pocketjudge.core.summary import Summary
+from pocketjudge.core.words import coverage, percent
+from pocketjudge.files.exports import export
+from pocketjudge.files.run_file import RunFile
+
+
+class Report:
+    """Rows stay on disk, and are read on request. `agree`, `calibrate` and `compare` take a report."""
+
+    def __init__(self, run: RunFile, scratch: TemporaryDirectory[str] | None = None) -> None:
+        self._run = run
+        self._summary: Summary | None = None
+        # Finalizers run last to first: the file is closed before its folder goes.
+        if scratch:
+            weakref.finalize(self, scratch.cleanup)
+        weakref.finalize(self, run.close)
+
+    @property
+    def path(self) -> Path:
+        return self._run.path
+
+    @property
+    def setup(self) -> Setup:
+        return self._run.setup
+
+    @property
+    def created(self) -> str:
+        return self._run.created
+
+    def __len__(self) -> int:
+        return len(self._run)
+
+    def __repr__(self) -> str:
+        return f"<Report: pass rate {percent(self.summary().pass_rate)}, {coverage(self.summary())}>"
+
+    def summary(self) -> Summary:
+        self._summary = self._summary or self._run.summary()
+        return self._summary
+
+    def rows(self) -> Iterator[Row]:
+        # A generator keeps this report, and so its file, alive while the rows are read.
+        yield from self._run.rows()
+
+    def records(self) -> list[dict[str, Any]]:
+        """A dict for each case, as in the JSON Lines export, ready for `pandas.json_normalize`."""
+        return [msgspec.json.decode(line) for line in self.export("jsonl").split("\n") if line]
+
+    def export(self, format: str) -> str:
+        """Return the run as jsonl, csv, junit, html or md."""
+        text = io.StringIO(newline="")
+        export(self, format, text)
+        return text.getvalue()
+
+
+def open_run(path: PathLike) -> Report:
+    """Open a run file from the command line, the page or `grade`."""
+    return Report(RunFile.open(Path(path)))

@@ -1,0 +1,61 @@
+"""Verdicts kept between runs, so that an unchanged case costs nothing the next night."""
+
+import logging
+import os
+import sqlite3
+from pathlib import Path
+
+import platformdirs
+
+# The name holds the format's version: a later format starts a file of its own.
+_FILE_NAME = "verdicts-1.sqlite"
+
+_log = logging.getLogger("pocketjudge")
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("POCKETJUDGE_CACHE") or platformdirs.user_cache_dir("pocketjudge"))
+
+
+class VerdictCache:
+    """Keys are digests and values are verdicts, so it holds no text of a case or of a reply.
+
+    Several processes may share it. A cache that fails costs time and nothing else, so the run goes on.
+    """
+
+    def __init__(self) -> None:
+        self._path = cache_folder() / _FILE_NAME
+        self._database: sqlite3.Connection | None = None
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            self._database = sqlite3.connect(self._path, timeout=30, isolation_level=None)
+            self._database.executescript("""
+                PRAGMA journal_mode = WAL;
+                PRAGMA synchronous = NORMAL;
+                CREATE TABLE IF NOT EXISTS verdicts (key BLOB PRIMARY KEY, value BLOB NOT NULL);
+            """)
+        except (OSError, sqlite3.Error) as error:
+            self._give_up(error)
+
+    def get(self, key: bytes) -> bytes | None:
+        row = self._execute("SELECT value FROM verdicts WHERE key = ?", key)
+        return row[0] if row else None
+
+    def put(self, key: bytes, value: bytes) -> None:
+        self._execute("INSERT OR REPLACE INTO verdicts VALUES (?, ?)", key, value)
+
+    def close(self) -> None:
+        if self._database:
+            self._database.close()
+        self._database = None
+
+    def _execute(self, statement: str, *values: bytes) -> tuple[bytes] | None:
+        try:
+            return self._database.execute(statement, values).fetchone() if self._database else None
+        except sqlite3.Error as error:
+            self._give_up(error)
+            return None
+
+    def _give_up(self, error: Exception) -> None:
+        _log.warning("Going on without the cache at %s: %s", self._path, error)
+        self.close()
