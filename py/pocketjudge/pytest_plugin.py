@@ -12,7 +12,12 @@ def pytest_runtest_makereport(
     call: pytest.CallInfo[None],
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
-    if call.when == "call" and report.failed and call.excinfo and call.excinfo.errisinstance((GradingError, JudgeError)):
+    if (
+        call.when == "call"
+        and report.failed
+        and call.excinfo
+        and call.excinfo.errisinstance((GradingError, JudgeError))
+    ):
         # pytest and its JUnit output count as errors only what goes wrong outside the test's body.
         report.when = "setup"
     return report

@@ -61,7 +61,9 @@ def sole_writer(path: Path) -> Iterator[None]:
     try:
         lock.acquire()
     except filelock.Timeout:
-        raise InputError(f"Another process is writing {path.name}. Wait for it, or use another name.") from None
+        raise InputError(
+            f"Another process is writing {path.name}. Wait for it, or use another name."
+        ) from None
     try:
         yield
     finally:

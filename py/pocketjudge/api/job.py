@@ -1,12 +1,12 @@
 """What a user asks to have graded, with every name resolved and every case checked."""
 
 import os
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any, AsyncIterator, TypedDict, get_args
+from typing import Any, TypedDict, get_args
 
 from pocketjudge.core.calibration import Calibration
 from pocketjudge.core.case import Case
@@ -128,7 +128,10 @@ class Job:
     def _generator_base_url(self) -> str | None:
         """Two models of one kind share the judge's server, so that no case goes to a cloud by surprise."""
         judge, generator = self.options.get("judge"), self.options.get("generator")
-        kinds = {source.partition(":")[0].lower() if isinstance(source, str) else None for source in (judge, generator)}
+        kinds = {
+            source.partition(":")[0].lower() if isinstance(source, str) else None
+            for source in (judge, generator)
+        }
         shared = len(kinds) == 1 or self.judge is None
         return self.options.get("generator_base_url") or (self.options.get("base_url") if shared else None)
 

@@ -81,7 +81,9 @@ def criteria_by_rubric(rubrics: tuple[Rubric, ...]) -> list[dict[str, Criterion]
 
 @lru_cache(maxsize=16)
 def judged_by_rubric(rubrics: tuple[Rubric, ...]) -> list[dict[str, Criterion]]:
-    return [{key: one for key, one in keyed.items() if not one.metric} for keyed in criteria_by_rubric(rubrics)]
+    return [
+        {key: one for key, one in keyed.items() if not one.metric} for keyed in criteria_by_rubric(rubrics)
+    ]
 
 
 def _worst(statuses: set[Status]) -> Status:

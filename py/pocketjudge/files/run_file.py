@@ -4,9 +4,9 @@ A header comes first, then every case, then records as the run goes. A later rec
 position replaces an earlier one. A crash can tear only the last line, which is then dropped.
 """
 
-from contextlib import closing
 from array import array
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from datetime import UTC, datetime
 from itertools import zip_longest
 from pathlib import Path

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 
 from pocketjudge.core.calibration import Calibration
 from pocketjudge.core.case import Case
+from pocketjudge.core.check import Check
 from pocketjudge.core.errors import GradingError, InputError
 from pocketjudge.core.judge import Judge, Mode, Usage
+from pocketjudge.core.lean import without_lean
 from pocketjudge.core.prompt import PROMPT_VERSION
 from pocketjudge.core.readiness import check_rubrics
 from pocketjudge.core.result import Result, Verdict
 from pocketjudge.core.rubric import Criterion, Rubric
-from pocketjudge.core.check import Check
-from pocketjudge.core.lean import without_lean
-from pocketjudge.run.checking import check_judge
 from pocketjudge.core.scoring import broken_rules, judged_by_rubric, score_case, ungraded
 from pocketjudge.core.setup import Setup
 from pocketjudge.run.asking import Asker, Cache
+from pocketjudge.run.checking import check_judge
 from pocketjudge.run.generating import Generator
 
 
@@ -95,7 +95,9 @@ class Grader:
                 answers, spent = await self._asker.ask(rubric, case)
                 usage += spent
                 for (key, criterion), answer in zip(judged.items(), answers, strict=True):
-                    verdicts[key] = answer if isinstance(answer, str) else self._corrected(case, key, criterion, answer)
+                    verdicts[key] = (
+                        answer if isinstance(answer, str) else self._corrected(case, key, criterion, answer)
+                    )
         return score_case(case, rubrics, verdicts, usage, broken)
 
     def _corrected(self, case: Case, key: str, criterion: Criterion, verdict: Verdict) -> Verdict:
