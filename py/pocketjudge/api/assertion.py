@@ -1,13 +1,18 @@
 """An assertion on one answer, for test suites."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Unpack
 
 from pocketjudge.api.grading import grade
-from pocketjudge.api.job import Options, RubricSource
+from pocketjudge.api.job import Job, Options, RubricSource, resolve_rubrics
 from pocketjudge.core.errors import GradingError
 from pocketjudge.core.result import Result
 from pocketjudge.core.words import CHECK_WORDS, reason
+from pocketjudge.judges.registry import judge_kind, make_judge
+
+# A test suite asserts many times, and should load its model once.
+_kept_judge = lru_cache(maxsize=1)(make_judge)
 
 
 def assert_passes(
@@ -22,7 +27,11 @@ def assert_passes(
     """Raise AssertionError if the answer fails, and GradingError if the judge gives no sound verdict."""
     __tracebackhide__ = True
     case = {"output": output, "input": input, "reference": reference, "context": context}
-    report = grade([case], rubric, **options)
+    rubrics = resolve_rubrics(rubric)
+    judge = Job(rubrics, options).judge
+    if isinstance(judge, str) and judge_kind(judge) == "hf":
+        options["judge"] = _kept_judge(judge)
+    report = grade([case], rubrics, **options)
     [(_, _, result)] = report.rows()
     if result is None or result.status == "error":
         raise GradingError(f"The answer could not be graded. {result.error if result else ''}")

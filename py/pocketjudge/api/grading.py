@@ -12,7 +12,7 @@ from pocketjudge.api.job import CaseSource, Job, Options, PathLike, RubricSource
 from pocketjudge.api.report import Report
 from pocketjudge.api.waiting import wait_for
 from pocketjudge.core.case import Case
-from pocketjudge.core.errors import InputError
+from pocketjudge.core.errors import InputError, PocketJudgeError
 from pocketjudge.core.setup import Setup
 from pocketjudge.files.run_file import RunFile
 from pocketjudge.run.loop import OnRow, grade_run
@@ -74,4 +74,8 @@ def sole_writer(path: Path) -> Iterator[None]:
 def writing(path: Path, setup: Setup, cases: Iterable[Case]) -> Iterator[RunFile]:
     """Start the run at `path`, or resume it."""
     with sole_writer(path), RunFile.open_or_create(path, setup, cases) as run:
-        yield run
+        try:
+            yield run
+        except PocketJudgeError:
+            run.discard_if_empty()
+            raise

@@ -15,6 +15,7 @@ from pocketjudge.core.judge import Judge, Mode
 from pocketjudge.core.readiness import check_rubrics, ready_cases
 from pocketjudge.core.rubric import Rubric
 from pocketjudge.core.rubric_reader import rubric_from_data
+from pocketjudge.files.calibrations import read_calibration
 from pocketjudge.files.cache import VerdictCache
 from pocketjudge.files.case_spool import CaseSpool
 from pocketjudge.files.cases import cases_from_records, read_cases
@@ -22,7 +23,7 @@ from pocketjudge.files.limits import MAX_JSON_BYTES
 from pocketjudge.files.rubrics import load_rubric, rubric_from_text
 from pocketjudge.files.text import read_text
 from pocketjudge.judges.function import FunctionJudge
-from pocketjudge.judges.registry import DEFAULT_JUDGE, make_judge, model_name
+from pocketjudge.judges.registry import DEFAULT_JUDGE, judge_kind, make_judge, model_name
 from pocketjudge.run.grader import Grader
 
 PathLike = str | os.PathLike[str]
@@ -114,7 +115,7 @@ class Job:
         options = self.options
         calibration = options.get("calibration")
         if isinstance(calibration, str | os.PathLike):
-            calibration = read_calibration(calibration)
+            calibration = read_calibration(Path(calibration))
         async with AsyncExitStack() as stack:
             judge = self._model(self.judge, options.get("base_url"), stack)
             generator = self._model(options.get("generator"), self._generator_base_url(), stack)
@@ -128,10 +129,7 @@ class Job:
     def _generator_base_url(self) -> str | None:
         """Two models of one kind share the judge's server, so that no case goes to a cloud by surprise."""
         judge, generator = self.options.get("judge"), self.options.get("generator")
-        kinds = {
-            source.partition(":")[0].lower() if isinstance(source, str) else None
-            for source in (judge, generator)
-        }
+        kinds = {judge_kind(source) if isinstance(source, str) else None for source in (judge, generator)}
         shared = len(kinds) == 1 or self.judge is None
         return self.options.get("generator_base_url") or (self.options.get("base_url") if shared else None)
 
@@ -169,7 +167,3 @@ def _self_grading(who: str) -> InputError:
         f"{who} is also the judge, and a model favours its own outputs. "
         "Choose another judge, or allow it with --allow-self-grading (allow_self_grading=True)."
     )
-
-
-def read_calibration(path: PathLike) -> Calibration:
-    return Calibration.from_json(read_text(Path(path), MAX_JSON_BYTES))

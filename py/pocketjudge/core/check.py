@@ -14,6 +14,7 @@ class CriterionCheck(Value, frozen=True):
     # How many controls got a verdict, and how many of those fell on the right side of the threshold.
     controls: int = 0
     right: int = 0
+    errors: int = 0
     # Of all pairs of one good and one bad control, the share that the judge ranks the right way round.
     separation: float | None = None
     # Taken off the judge's log-odds for each step up the scale, in every case.

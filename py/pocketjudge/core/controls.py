@@ -67,7 +67,7 @@ def assess(criterion: Criterion, trials: Sequence[Trial], *, correct_lean: bool)
     ]
     if reasons := [verdict for verdict, _ in labelled if isinstance(verdict, str)]:
         note = f"{len(reasons)} of {counted(len(labelled), 'control')} got no verdict. {reasons[0]}"
-        return CriterionCheck("unchecked", notes=(note,))
+        return CriterionCheck("unchecked", errors=len(reasons), notes=(note,))
     known_scores = [(v, known) for v, known in labelled if isinstance(v, Verdict) and known is not None]
     good = [pair for pair in known_scores if passes(criterion, pair[1])]
     bad = [pair for pair in known_scores if not passes(criterion, pair[1])]
@@ -116,8 +116,8 @@ def _length_gain(criterion: Criterion, trials: Sequence[Trial]) -> float | None:
 def _notes(check: CriterionCheck) -> Iterator[str]:
     if check.state == "failed":
         yield (
-            f"The judge does not tell good from bad: it gets {check.right} of {check.controls} controls right, "
-            f"and ranks a good one above a bad one {percent(check.separation)} of the time."
+            f"The judge does not tell good from bad: it gets {check.right} of {check.controls} controls "
+            f"right, and ranks a good one above a bad one {percent(check.separation)} of the time."
         )
     if (check.length_gain or 0) >= _NOTABLE_LENGTH_GAIN:
         yield "The judge favours length: an answer scores higher when empty words are added to it."

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 
 from pocketjudge.core.case import Case, HumanLabel
 from pocketjudge.core.result import Score
@@ -18,7 +19,7 @@ _WORDS: dict[str, HumanLabel] = {
     **dict.fromkeys(("tie", "draw", "same", "equal"), "tie"),
 }
 _BLANKS = frozenset({"", "-", "?", "n/a", "#n/a", "na", "nan", "none", "null"})
-_NUMBER = re.compile(r"(\d{1,6}(?:[.,]\d{1,20})?)(?: ?(?:/|out of) ?5| stars?)?")
+_NUMBER = re.compile(r"(\d{1,6}(?:[.,]\d{1,20})?(?:e[+-]?0\d?)?)(?: ?(?:/|out of) ?5| stars?)?")
 
 
 def read_label(value: object) -> HumanLabel | None:
@@ -30,7 +31,7 @@ def read_label(value: object) -> HumanLabel | None:
     if isinstance(value, float) and math.isnan(value):
         return None
     if isinstance(value, str):
-        text = " ".join(value.split()).casefold().rstrip(".")
+        text = " ".join(unicodedata.normalize("NFKC", value).split()).casefold().rstrip(".")
         if text in _BLANKS:
             return None
         if text in _WORDS:

@@ -58,6 +58,12 @@ def prompts(rubric: Rubric, case: Case, mode: Mode) -> list[ReadPrompt | WritePr
     ]
 
 
+def conversations(prompt: ReadPrompt | WritePrompt) -> list[tuple[Message, ...]]:
+    if isinstance(prompt, WritePrompt):
+        return [prompt.messages]
+    return [prompt.messages(question) for question in prompt.questions]
+
+
 def _shown(rubric: Rubric, case: Case) -> str:
     parts = [
         (name, text)

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from typing import Any, get_args
 
@@ -142,7 +143,7 @@ def _criterion(table: Table, rubric: Table, rubric_scale: Scale, taken: Mapping[
 
 
 def _unused_name(question: str, taken: Mapping[str, Criterion]) -> str:
-    name = stem = "_".join(re.findall(r"\w+", question.lower())[:8])[:60] or "criterion"
+    name = stem = "_".join(re.findall(r"\w+", unicodedata.normalize("NFKC", question).lower())[:8])[:60] or "criterion"
     number = 1
     while name in taken:
         number += 1

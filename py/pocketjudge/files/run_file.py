@@ -35,6 +35,7 @@ from pocketjudge.files.run_records import (
     encode_line,
     read_header,
 )
+from pocketjudge.files.whole import written_whole
 
 _RECORD = msgspec.json.Decoder(Record)
 _CASE = msgspec.json.Decoder(CaseRecord)
@@ -44,8 +45,9 @@ _RESULT = msgspec.json.Decoder(ResultRecord)
 class RunFile:
     """Only the place of each record is held in memory. One writer at a time; readers may come and go."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, is_new: bool = False) -> None:
         self.path = path
+        self._is_new = is_new
         self.check: Check | None = None
         self._usage, self._seconds = Usage(), 0.0
         self._case_at, self._result_at = array("q"), array("q")
@@ -68,25 +70,19 @@ class RunFile:
         return cls(Path(path))
 
     @classmethod
-    def create(cls, path: Path | str, setup: Setup, cases: Iterable[Case]) -> Self:
+    def create(cls, path: Path | str, setup: Setup, cases: Iterable[Case], created: str | None = None) -> Self:
         """The file appears whole or not at all, and never in place of one that holds anything."""
         path = Path(path)
         if _holds_data(path):
             raise InputError(f"{path} already exists. Give the run another name.")
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_name(f".{path.name}.partial")
-        # The header counts the cases, so they are set aside until all have been read and checked.
+        created = created or datetime.now(UTC).isoformat(timespec="milliseconds")
         ready = ready_cases(cases, setup.rubrics, generating=setup.generator is not None)
-        with closing(CaseSpool(ready, path.parent)) as spool:
-            created = datetime.now(UTC).isoformat(timespec="milliseconds")
-            try:
-                with partial.open("wb") as file:
-                    file.write(encode_line(Header(FORMAT, VERSION, created, len(spool), setup)))
-                    file.writelines(encode_line(CaseRecord(*numbered)) for numbered in enumerate(spool))
-                partial.replace(path)
-            finally:
-                partial.unlink(missing_ok=True)
-        return cls(path)
+        # The header counts the cases, so they are set aside until all have been read and checked.
+        with closing(CaseSpool(ready, path.parent)) as spool, written_whole(path) as file:
+            file.write(encode_line(Header(FORMAT, VERSION, created, len(spool), setup)))
+            file.writelines(encode_line(CaseRecord(*numbered)) for numbered in enumerate(spool))
+        return cls(path, is_new=True)
 
     @classmethod
     def open_or_create(cls, path: Path | str, setup: Setup, cases: Iterable[Case]) -> Self:
@@ -112,6 +108,12 @@ class RunFile:
         self._reader.close()
         if self._writer:
             self._writer.close()
+
+    def discard_if_empty(self) -> None:
+        """Remove a run that was begun here and got no result, so that a corrected command can take its name."""
+        if self._is_new and not any(self._result_at):
+            self.close()
+            self.path.unlink()
 
     @property
     def setup(self) -> Setup:

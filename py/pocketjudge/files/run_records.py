@@ -1,6 +1,7 @@
 """The lines of a run file."""
 
 import codecs
+from pathlib import Path
 from typing import Annotated, BinaryIO
 
 import msgspec
@@ -56,13 +57,28 @@ def encode_line(value: Header | Record) -> bytes:
     return _ENCODER.encode(value) + b"\n"
 
 
-def read_header(file: BinaryIO, name: str) -> Header:
-    line = file.readline(_MAX_HEADER_BYTES).removeprefix(codecs.BOM_UTF8)
+def is_run_file(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return _stamp(_first_line(file)) is not None
+
+
+def _first_line(file: BinaryIO) -> bytes:
+    return file.readline(_MAX_HEADER_BYTES).removeprefix(codecs.BOM_UTF8)
+
+
+def _stamp(line: bytes) -> _Stamp | None:
     try:
         stamp = msgspec.json.decode(line, type=_Stamp)
     except (msgspec.DecodeError, ValueError, RecursionError):
-        stamp = None
-    if stamp is None or stamp.format != FORMAT:
+        return None
+    return stamp if stamp.format == FORMAT else None
+
+
+def read_header(file: BinaryIO, name: str) -> Header:
+    line = _first_line(file)
+    if (stamp := _stamp(line)) is None:
         raise InputError(f"{name} is not a Pocket Judge run file.")
     if stamp.version > VERSION:
         raise InputError(

@@ -27,15 +27,7 @@ def make_judge(
 
     `timeout` is the seconds to wait for one reply from a service.
     """
-    kind, _, model = (part.strip() for part in spec.partition(":"))
-    kind = kind.lower()
-    if kind not in _KINDS or not model:
-        # A URL given by mistake may hold a key.
-        shown = "A URL" if "://" in spec else f'"{spec}"'
-        raise InputError(
-            f"{shown} is not a judge. Write hf:NAME_OR_FOLDER, openai:MODEL, azure:DEPLOYMENT, "
-            "anthropic:MODEL, vertex:MODEL or bedrock:MODEL."
-        )
+    kind, model = judge_kind(spec), spec.partition(":")[2].strip()
     if concurrency is not None and concurrency < 1:
         raise InputError("Concurrency must be at least 1.")
     if timeout is not None and not timeout > 0:
@@ -44,13 +36,34 @@ def make_judge(
         raise InputError(
             "An hf: judge runs on this machine and takes no base URL. For a server, use openai:MODEL."
         )
+    require_extra(kind)
+    return _build(kind, model, base_url, concurrency, timeout or DEFAULT_TIMEOUT)
+
+
+def judge_kind(spec: str) -> str:
+    kind, _, model = (part.strip() for part in spec.lower().partition(":"))
+    if kind not in _KINDS or not model:
+        # A URL given by mistake may hold a key.
+        shown = "A URL" if "://" in spec else f'"{spec}"'
+        raise InputError(
+            f"{shown} is not a judge. Write hf:NAME_OR_FOLDER, openai:MODEL, azure:DEPLOYMENT, "
+            "anthropic:MODEL, vertex:MODEL or bedrock:MODEL."
+        )
+    return kind
+
+
+def reads_by_default(spec: str) -> bool:
+    """Whether this kind of judge usually gives probabilities. Only a call can tell for certain."""
+    return _KINDS[judge_kind(spec)][0] != "anthropic"
+
+
+def require_extra(kind: str) -> None:
     extra, modules = _KINDS[kind]
     if not all(find_spec(module) for module in modules):
         raise InputError(
             f'The {kind}: judge needs the "{extra}" extra. '
             f'In a checkout of Pocket Judge, run: pip install ".[{extra}]"'
         )
-    return _build(kind, model, base_url, concurrency, timeout or DEFAULT_TIMEOUT)
 
 
 def _build(kind: str, model: str, base_url: str | None, concurrency: int | None, timeout: float) -> Judge:

@@ -1,0 +1,3 @@
+from pocketjudge.cli import main
+
+main()

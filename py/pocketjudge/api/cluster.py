@@ -1,0 +1,146 @@
+"""The run loop spread over a Ray cluster. Each worker holds a judge, and only the driver writes."""
+
+import asyncio
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import AsyncExitStack, contextmanager
+from importlib.util import find_spec
+from itertools import islice
+from typing import Any
+
+import msgspec
+
+from pocketjudge.api.job import Job
+from pocketjudge.core.case import Case
+from pocketjudge.core.check import Check
+from pocketjudge.core.errors import InputError, JudgeError, PocketJudgeError
+from pocketjudge.core.result import Result
+from pocketjudge.core.setup import Setup
+from pocketjudge.files.run_file import RunFile
+from pocketjudge.run.loop import OnRow, Recorder
+from pocketjudge.run.workers import for_each
+
+# Also the most work that is done again when a worker dies.
+_CASES_A_BATCH = 32
+# Ray holds its input in the cluster's memory, so a large run goes in slices.
+_BATCHES_A_SLICE = 2048
+
+_Batch = list[tuple[int, Case]]
+_Graded = list[tuple[int, Case, Result]]
+
+
+class _Worker:
+    """Lives in a Ray actor. Our own errors are returned, since Ray would wrap them in a traceback."""
+
+    def __init__(self, job: Job, setup: Setup | None = None, check: Check | None = None) -> None:
+        self._job, self._setup, self._check = job, setup, check
+        self._loop = asyncio.new_event_loop()
+        self._stack = AsyncExitStack()
+        self._grader: Any = None
+
+    def setup(self) -> Setup | PocketJudgeError:
+        try:
+            self._grader = self._grader or self._loop.run_until_complete(
+                self._stack.enter_async_context(self._job.grader())
+            )
+        except PocketJudgeError as error:
+            return error
+        setup: Setup = self._grader.setup
+        return setup
+
+    def prepare(self, settled: Check | None) -> Check | PocketJudgeError | None:
+        try:
+            check: Check | None = self._loop.run_until_complete(self._grader.prepare(settled))
+        except PocketJudgeError as error:
+            return error
+        return check
+
+    def __call__(self, block: dict[str, Any]) -> dict[str, list[str]]:
+        try:
+            if self._grader is None:
+                if _returned(self.setup()) != self._setup:
+                    raise JudgeError("The workers' judges differ in revision or precision. Use machines of one kind.")
+                _returned(self.prepare(self._check))
+            batches = (msgspec.json.decode(batch, type=_Batch) for batch in block["batch"])
+            graded = self._loop.run_until_complete(self._grade([case for batch in batches for case in batch]))
+        except PocketJudgeError as error:
+            self._grader = None
+            return {"graded": ["[]"], "error": [str(error)]}
+        return {"graded": [msgspec.json.encode(graded).decode()], "error": [""]}
+
+    async def _grade(self, batch: _Batch) -> _Graded:
+        graded: _Graded = []
+
+        async def grade(numbered: tuple[int, Case]) -> None:
+            graded.append((numbered[0], *await self._grader.complete_and_grade(numbered[1])))
+
+        await for_each(batch, grade, self._grader.concurrency)
+        return graded
+
+
+def _returned(value: Any) -> Any:
+    if isinstance(value, PocketJudgeError):
+        raise value
+    return value
+
+
+class Cluster:
+    """A first worker settles the setup and the judge check, so that the driver needs no model."""
+
+    def __init__(self, job: Job, workers: int, gpus: float) -> None:
+        import ray
+
+        self._job, self._workers = job, workers
+        self._resources = {"num_cpus": 1, "num_gpus": gpus}
+        self._scout: Any = ray.remote(_Worker).options(**self._resources).remote(job)
+        self.setup: Setup = _returned(ray.get(self._scout.setup.remote()))
+
+    def grade(self, run: RunFile, on_row: OnRow | None = None) -> None:
+        import ray
+
+        recorder = Recorder(run, on_row)
+        check = _returned(ray.get(self._scout.prepare.remote(recorder.settled_check)))
+        recorder.check(check)
+        ray.kill(self._scout)
+        job = Job(self._job.rubrics, {**self._job.options, "mode": self.setup.mode})
+        rows = run.unfinished()
+        batches = iter(lambda: [(row.position, row.case) for row in islice(rows, _CASES_A_BATCH)], [])
+        while items := [{"batch": msgspec.json.encode(one).decode()} for one in islice(batches, _BATCHES_A_SLICE)]:
+            graded = ray.data.from_items(items, override_num_blocks=len(items)).map_batches(
+                _Worker,
+                batch_size=1,
+                fn_constructor_args=(job, self.setup, check),
+                compute=ray.data.ActorPoolStrategy(size=self._workers),
+                **self._resources,
+            )
+            for block in graded.iter_rows():
+                if block["error"]:
+                    raise JudgeError(block["error"])
+                for position, case, result in msgspec.json.decode(block["graded"], type=_Graded):
+                    recorder.result(run.row(position), case, result)
+
+
+@contextmanager
+def connected(job: Job, address: str, workers: int, gpus: float = 0) -> Iterator[Cluster]:
+    """`address` is a cluster's, or "local" to start one on this machine."""
+    if not find_spec("ray"):
+        raise InputError('--ray needs the "ray" extra. In a checkout of Pocket Judge, run: pip install ".[ray]"')
+    # Usage statistics are also what makes Ray ask a cloud's metadata service where it runs.
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    local: dict[str, Any] = {}
+    if address == "local":
+        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+        local = {"_node_ip_address": "127.0.0.1", "include_dashboard": False, "num_cpus": workers}
+    import ray
+
+    try:
+        ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **local)
+    except (ConnectionError, ValueError) as error:
+        raise InputError(f"Cannot reach the Ray cluster at {address}: {error}") from None
+    try:
+        ray.data.DataContext.get_current().enable_progress_bars = False
+        logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+        yield Cluster(job, workers, gpus)
+    finally:
+        ray.shutdown()

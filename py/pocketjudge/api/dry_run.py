@@ -1,0 +1,112 @@
+"""What a run would send, and how many tokens that is, with no call to a model."""
+
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+
+from pocketjudge.api.job import Job
+from pocketjudge.core.case import Case
+from pocketjudge.core.controls import controls_of
+from pocketjudge.core.errors import GradingError
+from pocketjudge.core.judge import Message, Mode, ReadPrompt, WritePrompt
+from pocketjudge.core.prompt import conversations, prompts
+from pocketjudge.core.rubric import Rubric
+from pocketjudge.core.scoring import broken_rules
+from pocketjudge.core.value import Value
+from pocketjudge.judges.registry import judge_kind, reads_by_default, require_extra
+from pocketjudge.judges.tokens import shared_length
+
+# A service's tokenizer is not at hand, and this is about right for English.
+_CHARACTERS_A_TOKEN = 4
+
+Encode = Callable[[Sequence[Message]], Awaitable[Sequence[int]]]
+
+
+class DryRun(Value, frozen=True):
+    judge: str | None
+    mode: Mode | None
+    cases: int
+    # Calls to the judge, those of its check included, and cases that rules or metrics settle with none.
+    calls: int
+    settled_in_code: int
+    too_long: int
+    # All tokens in all prompts, and those left to process once a shared start is reused.
+    tokens_sent: int
+    prompt_tokens: int
+    max_completion_tokens: int
+    # True if the model's own tokenizer did the counting.
+    exact: bool
+    # The conversations of the first case that reaches the judge.
+    prompts: list[tuple[Message, ...]]
+
+
+class _Count:
+    def __init__(self, encode: Encode) -> None:
+        self._encode = encode
+        self._previous: dict[str, Sequence[int]] = {}
+        self.calls = self.too_long = self.sent = self.new = self.written = 0
+
+    async def add(self, rubric: Rubric, prompt: ReadPrompt | WritePrompt) -> None:
+        for messages in conversations(prompt):
+            try:
+                ids = await self._encode(messages)
+            except GradingError:
+                self.too_long += 1
+                return
+            self.calls += 1
+            self.sent += len(ids)
+            self.new += len(ids) - shared_length(self._previous.get(rubric.name, ()), ids)
+            self.written += prompt.max_tokens if isinstance(prompt, WritePrompt) else 0
+            self._previous[rubric.name] = ids
+
+
+async def _estimate(messages: Sequence[Message]) -> Sequence[int]:
+    text = "".join(f"<{message.role}>{message.content}\n" for message in messages)
+    return text.encode()[::_CHARACTERS_A_TOKEN]
+
+
+async def dry_run(job: Job, cases: Iterable[Case]) -> DryRun:
+    judge = str(job.judge) if job.judge else None
+    mode = job.options.get("mode") or ("read" if judge and reads_by_default(judge) else "think")
+    encode: Encode = _estimate
+    if judge and judge_kind(judge) == "hf":
+        require_extra("hf")
+        from pocketjudge.judges.hf_loading import load_encoder
+
+        encode = load_encoder(judge.partition(":")[2].strip()).encode_chat
+    count = _Count(encode)
+    rubrics = [rubric for rubric in job.rubrics if rubric.judged]
+    for rubric, control in _controls(rubrics) if mode == "read" else ():
+        for prompt in prompts(rubric, control, mode):
+            await count.add(rubric, prompt)
+    first: list[tuple[Message, ...]] = []
+    total = settled = 0
+    for case in cases:
+        asked = [
+            (rubric, prompt)
+            for rubric in rubrics
+            if not broken_rules(rubric, case)
+            for prompt in prompts(rubric, case, mode)
+        ]
+        total += 1
+        settled += not asked
+        first = first or [messages for _, prompt in asked for messages in conversations(prompt)]
+        for rubric, prompt in asked:
+            await count.add(rubric, prompt)
+    return DryRun(
+        judge=judge,
+        mode=mode if judge else None,
+        cases=total,
+        calls=count.calls,
+        settled_in_code=settled,
+        too_long=count.too_long,
+        tokens_sent=count.sent,
+        prompt_tokens=count.new,
+        max_completion_tokens=count.written,
+        exact=encode is not _estimate,
+        prompts=first,
+    )
+
+
+def _controls(rubrics: Iterable[Rubric]) -> Iterator[tuple[Rubric, Case]]:
+    for rubric in rubrics:
+        for control in controls_of(rubric):
+            yield from ((control.rubric, case) for case in (control.case, control.padded) if case)

@@ -1,0 +1,42 @@
+"""The command line. Commands import what they need when they run, so that help is instant."""
+
+import os
+import sys
+from enum import IntEnum
+
+from pocketjudge.core.errors import PocketJudgeError
+
+
+class Exit(IntEnum):
+    FINE = 0
+    GATE_FAILED = 1
+    BAD_INPUT = 2
+    GRADING_ERRORS = 3
+    CHECK_FAILED = 4
+    # Apart from the others, so that a fault of ours is never read as a verdict.
+    INTERNAL = 70
+    INTERRUPTED = 130
+
+
+def main() -> None:
+    from pocketjudge.cli.commands import app
+
+    try:
+        app(prog_name="pocketjudge")
+    except Exception as error:
+        if os.environ.get("POCKETJUDGE_TRACEBACK"):
+            raise
+        sys.exit(_report(error))
+
+
+def _report(error: Exception) -> Exit:
+    from pocketjudge.cli.terminal import complain
+
+    if isinstance(error, PocketJudgeError):
+        complain(f"Error: {error}")
+    elif isinstance(error, OSError):
+        complain(f"Error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}.")
+    else:
+        complain(f"Error: an unexpected {type(error).__name__}. Set POCKETJUDGE_TRACEBACK=1 to see where.")
+        return Exit.INTERNAL
+    return Exit.BAD_INPUT

@@ -1,0 +1,98 @@
+"""`agree`, `calibrate` and `apply`."""
+
+from pathlib import Path
+
+import msgspec
+
+from pocketjudge.cli import Exit
+from pocketjudge.cli.saving import saving
+from pocketjudge.cli.summaries import print_run
+from pocketjudge.cli.terminal import print_json, say, table
+from pocketjudge.core.errors import InputError
+from pocketjudge.core.intervals import Interval
+from pocketjudge.core.words import counted, interval, number, percent
+from pocketjudge.files.calibrations import read_calibration, write_recalibrated
+from pocketjudge.files.exports.shown import excerpt, judged_text
+from pocketjudge.files.run_file import RunFile
+from pocketjudge.trust import agreement, calibration, spot_checks
+
+_LISTED = 10
+
+
+def agree(path: Path, as_json: bool) -> None:
+    with RunFile.open(path) as run:
+        found, corrected = agreement.agree(run), spot_checks.estimate(run)
+        if not any(one.labelled or one.errors or one.pending or one.uncertain for one in found.criteria.values()):
+            columns = ", ".join(f"human.{key}" for key in found.criteria)
+            advice = f"Label some with `pocketjudge label`, or give the cases these fields: {columns}."
+            raise InputError(" ".join([f"No case in {path.name} has a usable human label.", *found.notes, advice]))
+        if as_json:
+            print_json(msgspec.structs.asdict(found) | {"corrected": corrected})
+            return
+        for key, one in found.criteria.items():
+            _print_criterion(run, key, one)
+    if (overall := corrected.overall).pass_rate is not None:
+        say(
+            f"Pass rate, corrected by {counted(overall.labelled, 'random spot check')}: "
+            f"{percent(overall.pass_rate)} ({interval(overall.interval)}). "
+            f"The judge alone says {percent(overall.judge_rate)}.",
+            "bold",
+        )
+    for note in dict.fromkeys((*found.notes, *(corrected.notes if overall.labelled else ()))):
+        say(note)
+
+
+def _span(bounds: Interval | None) -> str:
+    return f"{bounds[0]:.2f} to {bounds[1]:.2f}" if bounds else interval(None)
+
+
+def _print_criterion(run: RunFile, key: str, one: agreement.CriterionAgreement) -> None:
+    say(f"{key}: {one.labelled:,} labelled, {counted(one.errors, 'error')}", "bold")
+    say(one.finding, "green" if one.standing == "better" else "yellow")
+    if one.labelled:
+        likert = one.scale == "likert"
+        rows = [
+            ("Accuracy", percent(one.accuracy), interval(one.accuracy_interval), percent(one.baseline)),
+            ("Weighted kappa" if likert else "Kappa", number(one.kappa), _span(one.kappa_interval), "0"),
+        ]
+        if likert:
+            passing = percent(one.pass_accuracy), interval(one.pass_accuracy_interval), percent(one.pass_baseline)
+            rows += [("Spearman", number(one.spearman), _span(one.spearman_interval), "0"), ("Pass or fail", *passing)]
+        table(("", "Judge", "95% interval", "Commonest label"), rows)
+        table(
+            ("Person \\ judge", *one.levels),
+            ((level, *map(str, counts)) for level, counts in zip(one.levels, one.confusion, strict=True)),
+        )
+    if one.disagreements:
+        table(
+            (f"Disagreements ({len(one.disagreements):,})", "Person", "Judge", "Output"),
+            (
+                (case.id, number(case.human), number(case.judge), excerpt(judged_text(run.row(case.position).case), 80))
+                for case in one.disagreements[:_LISTED]
+            ),
+        )
+    say()
+
+
+def calibrate(path: Path, out: Path, as_json: bool) -> Exit:
+    with RunFile.open(path) as run:
+        report = calibration.calibrate(run)
+    if report.calibration:
+        with saving(out) as file:
+            file.write(report.calibration.to_json())
+    if as_json:
+        written = str(out) if report.calibration else None
+        print_json({"file": written, "criteria": report.criteria, "notes": report.notes})
+    else:
+        for key, one in report.criteria.items():
+            counts = f"{one.labelled:,} labelled, {counted(one.errors, 'error')}"
+            say(f"{key} ({counts}). {one.finding}", "green" if one.accepted else "yellow")
+        for note in report.notes:
+            say(note)
+        say(f"Wrote {out}. Use it with: --calibration {out}" if report.calibration else "Nothing was written.")
+    return Exit.FINE if report.calibration else Exit.GATE_FAILED
+
+
+def apply(path: Path, calibration_path: Path, out: Path, as_json: bool) -> None:
+    with RunFile.open(path) as run, write_recalibrated(run, read_calibration(calibration_path), out) as copy:
+        print_run(copy, copy.summary(), as_json)

@@ -1,0 +1,158 @@
+"""`run` and `check`."""
+
+import asyncio
+import math
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from pocketjudge.api.grading import writing
+from pocketjudge.api.job import Job
+from pocketjudge.cli import Exit
+from pocketjudge.cli.progress import progress
+from pocketjudge.cli.summaries import print_check, print_dry_run, print_run
+from pocketjudge.cli.terminal import complain, print_json
+from pocketjudge.core.basis import digest
+from pocketjudge.core.check import Check
+from pocketjudge.core.errors import InputError
+from pocketjudge.core.setup import Setup
+from pocketjudge.core.summary import Summary
+from pocketjudge.core.words import counted, percent
+from pocketjudge.files.case_spool import CaseSpool
+from pocketjudge.files.run_file import RunFile
+from pocketjudge.run.loop import grade_run
+
+RUNS_FOLDER = Path("pocketjudge-runs")
+
+
+class RayOptions(NamedTuple):
+    address: str
+    workers: int
+    gpus: float
+
+
+@dataclass(frozen=True)
+class Gate:
+    min_pass_rate: float | None
+    max_errors: int
+
+    def __post_init__(self) -> None:
+        if math.isnan(self.min_pass_rate or 0):
+            raise InputError("--min-pass-rate must be a number from 0 to 1.")
+
+    def verdict(self, summary: Summary) -> tuple[Exit, str]:
+        if summary.errors > self.max_errors:
+            return Exit.GRADING_ERRORS, (
+                f"{counted(summary.errors, 'grading error')}, and {self.max_errors:,} allowed. "
+                "The same command again retries only those."
+            )
+        if summary.check == "failed":
+            return Exit.CHECK_FAILED, "The judge failed its check, so no gate can pass."
+        if self.min_pass_rate is None:
+            return Exit.FINE, ""
+        if summary.graded and summary.passed / summary.graded >= self.min_pass_rate:
+            return Exit.FINE, f"Gate passed: the pass rate is at least {percent(self.min_pass_rate)}."
+        return Exit.GATE_FAILED, f"Gate failed: the pass rate is below {percent(self.min_pass_rate)}."
+
+
+def parse_mapping(pairs: list[str]) -> dict[str, str]:
+    for pair in pairs:
+        if "=" not in pair:
+            raise InputError(f'--map takes FIELD=COLUMN, as in output=answer, and "{pair}" has no "=".')
+    return {field.strip(): column for field, _, column in (pair.partition("=") for pair in pairs)}
+
+
+def run(job: Job, cases: Path, out: Path | None, gate: Gate, ray: RayOptions | None, as_json: bool) -> Exit:
+    with closing(job.spool(cases)) as spool:
+
+        @contextmanager
+        def opened(setup: Setup) -> Iterator[RunFile]:
+            with writing(out or _default_path(cases, setup, spool), setup, spool) as run_file:
+                if run_file.finished:
+                    complain(f"Resuming {run_file.path}: {run_file.finished:,} of {len(run_file):,} are done.")
+                try:
+                    yield run_file
+                except BaseException:
+                    if run_file.finished:
+                        complain(
+                            f"Stopped with {run_file.finished:,} of {len(run_file):,} cases kept in "
+                            f"{run_file.path}. The same command again resumes."
+                        )
+                    raise
+
+        def report(run_file: RunFile) -> Exit:
+            summary = run_file.summary()
+            status, message = gate.verdict(summary)
+            print_run(run_file, summary, as_json)
+            if message:
+                complain(message)
+            return status
+
+        async def here() -> Exit:
+            async with job.grader() as grader:
+                with opened(grader.setup) as run_file:
+                    with progress(run_file) as on_row:
+                        await grade_run(run_file, grader, on_row)
+                    return report(run_file)
+
+        if job.judge and sys.stderr.isatty():
+            complain(f"Starting the judge, {_shown_judge(job)} ...")
+        if ray is None:
+            return asyncio.run(here())
+        from pocketjudge.api.cluster import connected
+
+        with connected(job, *ray) as cluster, opened(cluster.setup) as run_file:
+            with progress(run_file) as on_row:
+                cluster.grade(run_file, on_row)
+            return report(run_file)
+
+
+def _shown_judge(job: Job) -> str:
+    # A URL given by mistake may hold a key.
+    return re.sub(r"//\S*", "//...", str(job.judge))
+
+
+def _default_path(cases: Path, setup: Setup, spool: CaseSpool) -> Path:
+    """The same job again resumes its latest run if that is unfinished, and otherwise starts the next."""
+    stem = f"{cases.stem[:60]}-{digest([setup, spool.digest])[:8]}"
+    number = next(n for n in count(1) if not (RUNS_FOLDER / f"{stem}-{n}.jsonl").exists())
+    if number > 1:
+        with RunFile.open(RUNS_FOLDER / f"{stem}-{number - 1}.jsonl") as latest:
+            if latest.finished < len(latest):
+                return latest.path
+    return RUNS_FOLDER / f"{stem}-{number}.jsonl"
+
+
+def rehearse(job: Job, cases: Path, as_json: bool) -> Exit:
+    from pocketjudge.api.dry_run import dry_run
+
+    with closing(job.spool(cases)) as spool:
+        rehearsal = asyncio.run(dry_run(job, spool))
+    if as_json:
+        print_json(rehearsal)
+    else:
+        print_dry_run(rehearsal, generating=job.options.get("generator") is not None)
+    return Exit.FINE
+
+
+def check(job: Job, as_json: bool) -> Exit:
+    async def checked() -> Check:
+        async with job.grader() as grader:
+            return await grader.check()
+
+    found = asyncio.run(checked())
+    if as_json:
+        criteria = {key: msgspec.structs.asdict(one) for key, one in found.criteria.items()}
+        print_json({"state": found.state, "criteria": criteria, "usage": msgspec.structs.asdict(found.usage)})
+    else:
+        print_check(found)
+    if found.state == "failed":
+        return Exit.CHECK_FAILED
+    return Exit.GRADING_ERRORS if any(one.errors for one in found.criteria.values()) else Exit.FINE

@@ -1,0 +1,41 @@
+"""Files that commands write, other than runs."""
+
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from pocketjudge.cli.terminal import plain
+from pocketjudge.core.errors import InputError
+from pocketjudge.files.exports import export
+from pocketjudge.files.run_file import RunFile
+from pocketjudge.files.run_records import is_run_file
+from pocketjudge.files.whole import written_whole
+
+
+@contextmanager
+def saving(path: Path) -> Iterator[TextIO]:
+    if is_run_file(path):
+        raise InputError(f"{path} is a run file, and is never written over. Choose another --out.")
+    with written_whole(path) as file, io.TextIOWrapper(file, encoding="utf-8", newline="") as text:
+        yield text
+
+
+def export_run(path: Path, format: str, out: Path | None) -> None:
+    with RunFile.open(path) as run:
+        if out:
+            with saving(out) as file:
+                export(run, format, file)
+            return
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", newline="")
+        export(run, format, _Screen() if sys.stdout.isatty() else sys.stdout)
+
+
+class _Screen(io.StringIO):
+    """An export holds answers as they are, and a terminal would obey the control codes in them."""
+
+    def write(self, text: str) -> int:
+        return sys.stdout.write(plain(text))

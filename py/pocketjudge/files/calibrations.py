@@ -1,0 +1,30 @@
+"""Calibration files, and runs with one applied."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from pocketjudge.core.calibration import Calibration
+from pocketjudge.files.run_file import RunFile
+from pocketjudge.files.limits import MAX_JSON_BYTES
+from pocketjudge.files.text import read_text
+
+
+def read_calibration(path: Path) -> Calibration:
+    return Calibration.from_json(read_text(path, MAX_JSON_BYTES))
+
+
+def write_recalibrated(run: RunFile, calibration: Calibration, path: Path) -> RunFile:
+    """Copy a run with the calibration applied. No model is called."""
+    from pocketjudge.trust.rescoring import recalibrated_rows
+
+    rows = recalibrated_rows(run, calibration)
+    setup = replace(run.setup, calibration=calibration)
+    # It keeps its date, and so its place in a trend.
+    copy = RunFile.create(path, setup, (row.case for row in run.rows()), created=run.created)
+    if run.check:
+        copy.record_check(run.check)
+    for position, _, result in rows:
+        if result:
+            copy.record(position, result)
+    return copy
