@@ -108,8 +108,8 @@ def test_another_file_is_never_written_over(path):
     [
         (b'"version":1', b'"version":99', "version 99"),
         (b'"cases":5', b'"cases":6', "5 of 6 cases"),
-        (b'"status":"fail"', b'"status":"odd"', "damaged at line 8"),
-        (b'"result","position":4', b'"result","position":9', "damaged at line 11"),
+        (b'"status":"fail"', b'"status":"odd"', "damaged at line 9"),
+        (b'"result","position":4', b'"result","position":9', "damaged at line 12"),
     ],
 )
 def test_a_file_that_cannot_be_read_says_why(path, old, new, message):
@@ -147,4 +147,4 @@ def test_any_cases_come_back_whole_and_in_order(cases, concurrency):
         with graded_run(path, cases, RUBRIC, ScriptedJudge(concurrency=concurrency)) as run:
             assert [row.case for row in run.rows()] == cases
             assert run.finished == len(cases)
-        assert path.read_text(encoding="utf-8").count("\n") == 1 + 2 * len(cases)
+        assert path.read_text(encoding="utf-8").count("\n") == 2 + 2 * len(cases)

@@ -1,32 +1,6 @@
-import os
-import socket
-
 import pytest
-
-_PROVIDERS = ("OPENAI_", "AZURE_", "ANTHROPIC_", "AWS_", "GOOGLE_", "CLOUDSDK_", "CLOUD_ML_")
 
 
 @pytest.fixture(autouse=True)
-def loopback_only(monkeypatch, tmp_path):
-    """No test sees this machine's credentials, and none can look up or reach another host."""
-    for name in list(os.environ):
-        if name.startswith(_PROVIDERS) or name.lower().endswith("_proxy"):
-            monkeypatch.delenv(name)
-    for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE", "ANTHROPIC_CONFIG_DIR", "CLOUDSDK_CONFIG"):
-        monkeypatch.setenv(name, str(tmp_path / "absent"))
-    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
-    strays = []
-
-    def guarded(original, host_of):
-        def call(*arguments, **options):
-            if (host := host_of(arguments)) not in ("127.0.0.1", b"127.0.0.1"):
-                strays.append(host)
-                raise OSError(f"Tests stay on loopback, and {host} is not.")
-            return original(*arguments, **options)
-
-        return call
-
-    monkeypatch.setattr(socket, "getaddrinfo", guarded(socket.getaddrinfo, lambda given: given[0]))
-    monkeypatch.setattr(socket.socket, "connect", guarded(socket.socket.connect, lambda given: given[1][0]))
-    yield
-    assert not strays
+def _stay_on_loopback(loopback_only):
+    pass

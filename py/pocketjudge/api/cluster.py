@@ -60,7 +60,9 @@ class _Worker:
         try:
             if self._grader is None:
                 if _returned(self.setup()) != self._setup:
-                    raise JudgeError("The workers' judges differ in revision or precision. Use machines of one kind.")
+                    raise JudgeError(
+                        "The workers' judges differ in revision or precision. Use machines of one kind."
+                    )
                 _returned(self.prepare(self._check))
             batches = (msgspec.json.decode(batch, type=_Batch) for batch in block["batch"])
             graded = self._loop.run_until_complete(self._grade([case for batch in batches for case in batch]))
@@ -106,7 +108,9 @@ class Cluster:
         job = Job(self._job.rubrics, {**self._job.options, "mode": self.setup.mode})
         rows = run.unfinished()
         batches = iter(lambda: [(row.position, row.case) for row in islice(rows, _CASES_A_BATCH)], [])
-        while items := [{"batch": msgspec.json.encode(one).decode()} for one in islice(batches, _BATCHES_A_SLICE)]:
+        while items := [
+            {"batch": msgspec.json.encode(one).decode()} for one in islice(batches, _BATCHES_A_SLICE)
+        ]:
             graded = ray.data.from_items(items, override_num_blocks=len(items)).map_batches(
                 _Worker,
                 batch_size=1,
@@ -125,7 +129,9 @@ class Cluster:
 def connected(job: Job, address: str, workers: int, gpus: float = 0) -> Iterator[Cluster]:
     """`address` is a cluster's, or "local" to start one on this machine."""
     if not find_spec("ray"):
-        raise InputError('--ray needs the "ray" extra. In a checkout of Pocket Judge, run: pip install ".[ray]"')
+        raise InputError(
+            '--ray needs the "ray" extra. In a checkout of Pocket Judge, run: pip install ".[ray]"'
+        )
     # Usage statistics are also what makes Ray ask a cloud's metadata service where it runs.
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     local: dict[str, Any] = {}

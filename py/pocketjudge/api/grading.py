@@ -1,7 +1,7 @@
 """`grade` and `grade_async`."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Unpack
@@ -67,6 +67,9 @@ def sole_writer(path: Path) -> Iterator[None]:
     try:
         yield
     finally:
+        # Safe while the lock is held: filelock does not take a lock on a file that has been removed.
+        with suppress(OSError):
+            Path(lock.lock_file).unlink()
         lock.release()
 
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypedDict, get_args
@@ -15,13 +15,11 @@ from pocketjudge.core.judge import Judge, Mode
 from pocketjudge.core.readiness import check_rubrics, ready_cases
 from pocketjudge.core.rubric import Rubric
 from pocketjudge.core.rubric_reader import rubric_from_data
-from pocketjudge.files.calibrations import read_calibration
 from pocketjudge.files.cache import VerdictCache
+from pocketjudge.files.calibrations import read_calibration
 from pocketjudge.files.case_spool import CaseSpool
 from pocketjudge.files.cases import cases_from_records, read_cases
-from pocketjudge.files.limits import MAX_JSON_BYTES
 from pocketjudge.files.rubrics import load_rubric, rubric_from_text
-from pocketjudge.files.text import read_text
 from pocketjudge.judges.function import FunctionJudge
 from pocketjudge.judges.registry import DEFAULT_JUDGE, judge_kind, make_judge, model_name
 from pocketjudge.run.grader import Grader
@@ -81,6 +79,8 @@ def _rubric(source: Any) -> Rubric:
 class Job:
     rubrics: tuple[Rubric, ...]
     options: Options
+    # The models that wrote the outputs, each with how to name it in a message.
+    _authors: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if unknown := self.options.keys() - Options.__annotations__.keys():
@@ -91,10 +91,6 @@ class Job:
             raise InputError("The limit must be at least 1.")
         if self.options.get("generator") and any(rubric.scale == "pairwise" for rubric in self.rubrics):
             raise InputError("A generator writes one output a case, so it cannot serve a pairwise rubric.")
-        if isinstance(generator := self.options.get("generator"), str):
-            self._refuse_own_outputs(generator, "The generator")
-        elif generator is not None and generator is self.judge and not self.options.get("allow_self_grading"):
-            raise _self_grading("The generator")
 
     @property
     def judge(self) -> JudgeSource | None:
@@ -107,7 +103,7 @@ class Job:
         generating = self.options.get("generator") is not None
         read = read_cases if isinstance(source, str | os.PathLike) else cases_from_records
         cases = read(source, self.options.get("mapping"), need_output=not generating)
-        cases = self._by_other_models(islice(cases, self.options.get("limit")))
+        cases = self._noting_authors(islice(cases, self.options.get("limit")))
         return CaseSpool(ready_cases(cases, self.rubrics, generating=generating))
 
     @asynccontextmanager
@@ -116,15 +112,20 @@ class Job:
         calibration = options.get("calibration")
         if isinstance(calibration, str | os.PathLike):
             calibration = read_calibration(Path(calibration))
+        # Once before anything is loaded, and again for a judge that tells its name only then.
+        self._refuse_self_grading(self.judge, options.get("generator"))
         async with AsyncExitStack() as stack:
             judge = self._model(self.judge, options.get("base_url"), stack)
             generator = self._model(options.get("generator"), self._generator_base_url(), stack)
             # Nothing tells us when a function starts to answer differently.
-            cached = judge and options.get("cache", not isinstance(judge, FunctionJudge))
+            cached = judge and options.get("cache", True) and not callable(self.judge)
             cache = stack.enter_context(closing(VerdictCache())) if cached else None
-            yield await Grader.start(
+            grader = await Grader.start(
                 self.rubrics, judge, options.get("mode"), cache, generator=generator, calibration=calibration
             )
+            if (setup := grader.setup).judge and not isinstance(judge, FunctionJudge):
+                self._refuse_self_grading(setup.judge.name, setup.generator and setup.generator.name)
+            yield grader
 
     def _generator_base_url(self) -> str | None:
         """Two models of one kind share the judge's server, so that no case goes to a cloud by surprise."""
@@ -147,23 +148,21 @@ class Job:
         stack.push_async_callback(model.close)
         return model
 
-    def _by_other_models(self, cases: Iterable[Case]) -> Iterator[Case]:
-        seen: set[str | None] = {None}
+    def _noting_authors(self, cases: Iterable[Case]) -> Iterator[Case]:
         for case in cases:
-            if case.model not in seen:
-                self._refuse_own_outputs(case.model or "", f"The model of case {case.id}")
-                seen.add(case.model)
+            if case.model:
+                self._authors.setdefault(case.model, f"The model of case {case.id}")
             yield case
 
-    def _refuse_own_outputs(self, author: str, who: str) -> None:
-        judge = self.judge
-        allowed = self.options.get("allow_self_grading")
-        if isinstance(judge, str) and model_name(judge) == model_name(author) and not allowed:
-            raise _self_grading(who)
+    def _refuse_self_grading(self, judge: object, generator: object) -> None:
+        def identity(model: object) -> object:
+            return model_name(model) if isinstance(model, str) else model
 
-
-def _self_grading(who: str) -> InputError:
-    return InputError(
-        f"{who} is also the judge, and a model favours its own outputs. "
-        "Choose another judge, or allow it with --allow-self-grading (allow_self_grading=True)."
-    )
+        if judge is None or self.options.get("allow_self_grading"):
+            return
+        for author, who in ((generator, "The generator"), *self._authors.items()):
+            if identity(author) == identity(judge):
+                raise InputError(
+                    f"{who} is also the judge, and a model favours its own outputs. "
+                    "Choose another judge, or allow it with --allow-self-grading (allow_self_grading=True)."
+                )

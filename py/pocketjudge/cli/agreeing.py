@@ -22,10 +22,14 @@ _LISTED = 10
 def agree(path: Path, as_json: bool) -> None:
     with RunFile.open(path) as run:
         found, corrected = agreement.agree(run), spot_checks.estimate(run)
-        if not any(one.labelled or one.errors or one.pending or one.uncertain for one in found.criteria.values()):
+        if not any(
+            one.labelled or one.errors or one.pending or one.uncertain for one in found.criteria.values()
+        ):
             columns = ", ".join(f"human.{key}" for key in found.criteria)
             advice = f"Label some with `pocketjudge label`, or give the cases these fields: {columns}."
-            raise InputError(" ".join([f"No case in {path.name} has a usable human label.", *found.notes, advice]))
+            raise InputError(
+                " ".join([f"No case in {path.name} has a usable human label.", *found.notes, advice])
+            )
         if as_json:
             print_json(msgspec.structs.asdict(found) | {"corrected": corrected})
             return
@@ -56,8 +60,15 @@ def _print_criterion(run: RunFile, key: str, one: agreement.CriterionAgreement) 
             ("Weighted kappa" if likert else "Kappa", number(one.kappa), _span(one.kappa_interval), "0"),
         ]
         if likert:
-            passing = percent(one.pass_accuracy), interval(one.pass_accuracy_interval), percent(one.pass_baseline)
-            rows += [("Spearman", number(one.spearman), _span(one.spearman_interval), "0"), ("Pass or fail", *passing)]
+            passing = (
+                percent(one.pass_accuracy),
+                interval(one.pass_accuracy_interval),
+                percent(one.pass_baseline),
+            )
+            rows += [
+                ("Spearman", number(one.spearman), _span(one.spearman_interval), "0"),
+                ("Pass or fail", *passing),
+            ]
         table(("", "Judge", "95% interval", "Commonest label"), rows)
         table(
             ("Person \\ judge", *one.levels),
@@ -67,7 +78,12 @@ def _print_criterion(run: RunFile, key: str, one: agreement.CriterionAgreement) 
         table(
             (f"Disagreements ({len(one.disagreements):,})", "Person", "Judge", "Output"),
             (
-                (case.id, number(case.human), number(case.judge), excerpt(judged_text(run.row(case.position).case), 80))
+                (
+                    case.id,
+                    number(case.human),
+                    number(case.judge),
+                    excerpt(judged_text(run.row(case.position).case), 80),
+                )
                 for case in one.disagreements[:_LISTED]
             ),
         )
@@ -89,7 +105,9 @@ def calibrate(path: Path, out: Path, as_json: bool) -> Exit:
             say(f"{key} ({counts}). {one.finding}", "green" if one.accepted else "yellow")
         for note in report.notes:
             say(note)
-        say(f"Wrote {out}. Use it with: --calibration {out}" if report.calibration else "Nothing was written.")
+        say(
+            f"Wrote {out}. Use it with: --calibration {out}" if report.calibration else "Nothing was written."
+        )
     return Exit.FINE if report.calibration else Exit.GATE_FAILED
 
 

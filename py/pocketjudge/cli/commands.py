@@ -19,7 +19,9 @@ app = typer.Typer(
 )
 
 RunPath = Annotated[Path, Argument(metavar="RUN", help="A run file, from `run` or from the page.")]
-AsJson = Annotated[bool, Option("--json", help="Print one JSON object, and nothing else, to standard output.")]
+AsJson = Annotated[
+    bool, Option("--json", help="Print one JSON object, and nothing else, to standard output.")
+]
 Rubrics = Annotated[
     list[str],
     Option("--rubric", "-r", metavar="R", help="A rubric file or a built-in name. Repeat it for several."),
@@ -34,7 +36,9 @@ JudgeName = Annotated[
         "bedrock:MODEL. The default is a small hf: model on this machine.",
     ),
 ]
-BaseUrl = Annotated[str | None, Option(metavar="URL", help="The judge's server, such as llama.cpp or Ollama.")]
+BaseUrl = Annotated[
+    str | None, Option(metavar="URL", help="The judge's server, such as llama.cpp or Ollama.")
+]
 ModeName = Annotated[
     Literal["read", "write", "think"] | None,
     Option(
@@ -56,7 +60,9 @@ def _print_version(asked: bool) -> None:
 
 @app.callback()
 def _global_options(
-    version: Annotated[bool, Option("--version", callback=_print_version, is_eager=True, help="Print the version.")] = False,
+    version: Annotated[
+        bool, Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
 ) -> None:
     pass
 
@@ -87,26 +93,35 @@ def run(
     base_url: BaseUrl = None,
     mode: ModeName = None,
     out: Annotated[
-        Path | None, Option(metavar="RUN", help="The run file. The default is a new one in pocketjudge-runs/.")
+        Path | None,
+        Option(metavar="RUN", help="The run file. The default is a new one in pocketjudge-runs/."),
     ] = None,
     limit: Annotated[int | None, Option(min=1, metavar="N", help="Grade only the first N cases.")] = None,
     mapping: Annotated[
-        list[str] | None, Option("--map", metavar="FIELD=COLUMN", help="Where a field is, as in output=answer.")
+        list[str] | None,
+        Option("--map", metavar="FIELD=COLUMN", help="Where a field is, as in output=answer."),
     ] = None,
     calibration: Annotated[Path | None, Option(metavar="FILE", help="A file from `calibrate`.")] = None,
     min_pass_rate: Annotated[
         float | None, Option(min=0, max=1, metavar="X", help="Exit 1 if the pass rate is lower.")
     ] = None,
     max_errors: Annotated[int, Option(min=0, metavar="N", help="Exit 3 on more grading errors.")] = 0,
-    generator: Annotated[str | None, Option(metavar="J", help="A model to write the missing outputs.")] = None,
+    generator: Annotated[
+        str | None, Option(metavar="J", help="A model to write the missing outputs.")
+    ] = None,
     generator_base_url: Annotated[
-        str | None, Option(metavar="URL", help="Its server. The default is --base-url, for a model of the judge's kind.")
+        str | None,
+        Option(metavar="URL", help="Its server. The default is --base-url, for a model of the judge's kind."),
     ] = None,
     allow_self_grading: Annotated[
         bool, Option("--allow-self-grading", help="Let the judge grade its own outputs.")
     ] = False,
-    concurrency: Annotated[int | None, Option(min=1, metavar="N", help="Calls in flight: 32 unless set.")] = None,
-    timeout: Annotated[float | None, Option(metavar="SECONDS", help="The wait for one reply: 300 unless set.")] = None,
+    concurrency: Annotated[
+        int | None, Option(min=1, metavar="N", help="Calls in flight: 32 unless set.")
+    ] = None,
+    timeout: Annotated[
+        float | None, Option(metavar="SECONDS", help="The wait for one reply: 300 unless set.")
+    ] = None,
     no_cache: NoCache = False,
     dry_run: Annotated[
         bool, Option("--dry-run", help="Print the exact prompt and the tokens needed, and call no model.")
@@ -158,7 +173,9 @@ def check(
     from pocketjudge.api.job import Job, resolve_rubrics
     from pocketjudge.cli import running
 
-    job = Job(resolve_rubrics(rubric), {"judge": judge, "mode": mode, "base_url": base_url, "cache": not no_cache})
+    job = Job(
+        resolve_rubrics(rubric), {"judge": judge, "mode": mode, "base_url": base_url, "cache": not no_cache}
+    )
     raise Exit(running.check(job, as_json))
 
 
@@ -236,7 +253,8 @@ def compare(
 
 @app.command()
 def trend(
-    folder: Annotated[Path, Argument(metavar="FOLDER", help="A folder of run files.")], as_json: AsJson = False
+    folder: Annotated[Path, Argument(metavar="FOLDER", help="A folder of run files.")],
+    as_json: AsJson = False,
 ) -> None:
     """Chart the pass rate over many runs. Exits 1 on a slow slide or a sudden drop."""
     from pocketjudge.cli import watching

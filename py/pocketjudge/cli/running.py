@@ -76,7 +76,9 @@ def run(job: Job, cases: Path, out: Path | None, gate: Gate, ray: RayOptions | N
         def opened(setup: Setup) -> Iterator[RunFile]:
             with writing(out or _default_path(cases, setup, spool), setup, spool) as run_file:
                 if run_file.finished:
-                    complain(f"Resuming {run_file.path}: {run_file.finished:,} of {len(run_file):,} are done.")
+                    complain(
+                        f"Resuming {run_file.path}: {run_file.finished:,} of {len(run_file):,} are done."
+                    )
                 try:
                     yield run_file
                 except BaseException:

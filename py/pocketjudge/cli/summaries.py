@@ -23,7 +23,9 @@ def print_run(run: RunFile, summary: Summary, as_json: bool) -> None:
     setup = run.setup
     judge = setup.judge.name if setup.judge else None
     if as_json:
-        print_json(msgspec.structs.asdict(summary) | {"judge": judge, "mode": setup.mode, "run": str(run.path)})
+        print_json(
+            msgspec.structs.asdict(summary) | {"judge": judge, "mode": setup.mode, "run": str(run.path)}
+        )
         return
     if summary.pass_rate is None:
         say(f"No pass rate: {coverage(summary)}.", "bold")
@@ -38,7 +40,9 @@ def print_run(run: RunFile, summary: Summary, as_json: bool) -> None:
     _print_figures(summary)
     _print_cases(run, summary)
     if summary.flagged:
-        say(f"\nFlagged: {counted(summary.flagged, 'case')} with a verdict in the text, which was not counted.")
+        say(
+            f"\nFlagged: {counted(summary.flagged, 'case')} with a verdict in the text, which was not counted."
+        )
     tokens = f"{summary.usage['prompt_tokens']:,} tokens in, {summary.usage['completion_tokens']:,} out"
     cost = f"{judge} in {setup.mode} mode, {tokens}" if judge else "Graded in code"
     say(f"\n{cost}, {summary.seconds:.1f} s. The run is in {run.path}", "dim")
@@ -61,7 +65,14 @@ def _print_figures(summary: Summary) -> None:
         table(
             ("Criterion", "Mean", "Pass rate", "95% interval", "Graded", "Errors"),
             (
-                (key, number(one.mean), percent(one.pass_rate), interval(one.interval), f"{one.graded:,}", f"{one.errors:,}")
+                (
+                    key,
+                    number(one.mean),
+                    percent(one.pass_rate),
+                    interval(one.interval),
+                    f"{one.graded:,}",
+                    f"{one.errors:,}",
+                )
                 for key, one in summary.criteria.items()
             ),
         )
@@ -80,7 +91,11 @@ def _print_cases(run: RunFile, summary: Summary) -> None:
         table(
             ("Worst cases", "Why", "Output"),
             (
-                (excerpt(case_name(row), 30), excerpt(reason(row.result), 100), excerpt(judged_text(row.case), 100))
+                (
+                    excerpt(case_name(row), 30),
+                    excerpt(reason(row.result), 100),
+                    excerpt(judged_text(row.case), 100),
+                )
                 for row in worst_rows(run.rows(), _LISTED)
                 if row.result
             ),
@@ -93,7 +108,15 @@ def _print_cases(run: RunFile, summary: Summary) -> None:
 def print_check(check: Check) -> None:
     _print_check_state(check.state, check.notes)
     table(
-        ("Criterion", "Check", "Controls right", "Good above bad", "Lean", "Gain from padding", "Order mattered"),
+        (
+            "Criterion",
+            "Check",
+            "Controls right",
+            "Good above bad",
+            "Lean",
+            "Gain from padding",
+            "Order mattered",
+        ),
         (
             (
                 key,

@@ -45,7 +45,14 @@ def _print_comparison(found: comparison.Comparison) -> None:
     table(
         ("Criterion", "Before", "After", "Now failing", "Now passing", "Errors"),
         (
-            (key, percent(one.before), percent(one.after), f"{one.now_failing:,}", f"{one.now_passing:,}", f"{one.errors:,}")
+            (
+                key,
+                percent(one.before),
+                percent(one.after),
+                f"{one.now_failing:,}",
+                f"{one.now_passing:,}",
+                f"{one.errors:,}",
+            )
             for key, one in found.criteria.items()
         ),
     )
@@ -70,7 +77,15 @@ def trend(folder: Path, as_json: bool) -> Exit:
         print_json(msgspec.structs.asdict(found) | {"runs": [path.name for path in paths]})
     else:
         table(
-            ("Run", "Date", "Pass rate", "95% interval", "Errors", "0%".ljust(_CHART_WIDTH - 3) + "100%", "Alert"),
+            (
+                "Run",
+                "Date",
+                "Pass rate",
+                "95% interval",
+                "Errors",
+                "0%".ljust(_CHART_WIDTH - 3) + "100%",
+                "Alert",
+            ),
             (
                 (
                     paths[point.index].name,
@@ -102,5 +117,7 @@ def _opened(paths: list[Path]) -> Iterator[RunFile]:
 def _plotted(point: trends.Point) -> str:
     if point.pass_rate is None or point.interval is None:
         return NOTHING
-    low, rate, high = (round(share * _CHART_WIDTH) for share in (point.interval[0], point.pass_rate, point.interval[1]))
+    low, rate, high = (
+        round(share * _CHART_WIDTH) for share in (point.interval[0], point.pass_rate, point.interval[1])
+    )
     return " " * low + "-" * (rate - low) + "o" + "-" * (high - rate)

@@ -63,32 +63,32 @@ def assess(criterion: Criterion, trials: Sequence[Trial], *, correct_lean: bool)
     labelled = [
         (trial.verdict, known)
         for trial in trials
-        if (known := human_score(trial.case, criterion.name, criterion)) not in (None, "tie")
+        if (known := human_score(trial.case, criterion.name, criterion)) is not None and known != "tie"
     ]
     if reasons := [verdict for verdict, _ in labelled if isinstance(verdict, str)]:
         note = f"{len(reasons)} of {counted(len(labelled), 'control')} got no verdict. {reasons[0]}"
         return CriterionCheck("unchecked", errors=len(reasons), notes=(note,))
-    known_scores = [(v, known) for v, known in labelled if isinstance(v, Verdict) and known is not None]
-    good = [pair for pair in known_scores if passes(criterion, pair[1])]
-    bad = [pair for pair in known_scores if not passes(criterion, pair[1])]
+    sound = [(verdict, known) for verdict, known in labelled if isinstance(verdict, Verdict)]
+    good = [verdict for verdict, known in sound if passes(criterion, known)]
+    bad = [verdict for verdict, known in sound if not passes(criterion, known)]
     if not good or not bad:
         notes = ("A check takes at least one good and one bad example.",) if labelled else ()
         return CriterionCheck("unchecked", notes=notes)
 
-    gaps = [_merit(criterion, high) - _merit(criterion, low) for high, _ in good for low, _ in bad]
+    gaps = [_merit(criterion, high) - _merit(criterion, low) for high in good for low in bad]
     separation = fmean((gap > 0) + (gap == 0) / 2 for gap in gaps)
     lean = 0.0
     if correct_lean and criterion.scale != "pairwise" and separation >= MIN_SEPARATION:
-        lean = fit_lean(criterion, [[(v, float(known)) for v, known in side] for side in (good, bad)])
+        lean = fit_lean(criterion, good, bad)
     right_good, right_bad = (
-        sum(passes(criterion, without_lean(criterion, v, lean).score) == wanted for v, _ in side)
+        sum(passes(criterion, without_lean(criterion, v, lean).score) == wanted for v in side)
         for side, wanted in ((good, True), (bad, False))
     )
     tells_apart = separation >= MIN_SEPARATION and right_good / len(good) + right_bad / len(bad) > 1
-    orders = [v.order_changed for v, _ in known_scores if v.order_changed is not None]
+    orders = [v.order_changed for v in (*good, *bad) if v.order_changed is not None]
     check = CriterionCheck(
         state="passed" if tells_apart else "failed",
-        controls=len(known_scores),
+        controls=len(sound),
         right=right_good + right_bad,
         separation=round(separation, 4),
         lean=lean,

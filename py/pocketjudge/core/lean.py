@@ -6,11 +6,13 @@ verdict alone as in any batch.
 
 import math
 from collections.abc import Sequence
+from statistics import fmean
 
 from pocketjudge.core.result import Verdict
-from pocketjudge.core.rubric import Criterion
+from pocketjudge.core.rubric import Criterion, normalise
 from pocketjudge.core.scales import probability_key, read_labels
-from pocketjudge.core.verdict import read_verdict
+from pocketjudge.core.scoring import pass_mark
+from pocketjudge.core.verdict import log_odds, logistic, read_verdict
 
 # A few controls are thin evidence, so the estimate is pulled towards no lean with this weight.
 _PRIOR = 0.25
@@ -28,22 +30,30 @@ def without_lean(criterion: Criterion, verdict: Verdict, lean: float) -> Verdict
     return read_verdict(criterion, {label: weight / total for label, weight in tilted.items()})
 
 
-def fit_lean(criterion: Criterion, sides: Sequence[Sequence[tuple[Verdict, float]]]) -> float:
-    """Return the likeliest lean, given verdicts and known scores for the good and the bad controls.
+def fit_lean(criterion: Criterion, good: Sequence[Verdict], bad: Sequence[Verdict]) -> float:
+    """Return the lean whose removal puts the pass mark midway between the good and the bad controls.
 
     The two sides count equally, so that having more of one is not mistaken for a lean.
     """
-    count = sum(map(len, sides))
+    mark = log_odds(_share(criterion, pass_mark(criterion)))
 
     def excess(lean: float) -> float:
-        return sum(
-            ((without_lean(criterion, verdict, lean).expected or 0) - known) * count / len(sides) / len(side)
-            for side in sides
-            for verdict, known in side
+        """How many more controls are likely to be above the mark than should be."""
+        above = (
+            fmean(
+                logistic(log_odds(_share(criterion, without_lean(criterion, one, lean).expected or 0)) - mark)
+                for one in side
+            )
+            for side in (good, bad)
         )
+        return (sum(above) - 1) * (len(good) + len(bad)) / 2
 
     low, high = -_LIMIT, _LIMIT
     while high - low > 0.001:
         middle = (low + high) / 2
         low, high = (middle, high) if excess(middle) > _PRIOR * middle else (low, middle)
     return round(low, 2) + 0.0
+
+
+def _share(criterion: Criterion, expected: float) -> float:
+    return normalise(expected) if criterion.scale == "likert" else expected

@@ -143,7 +143,9 @@ def _criterion(table: Table, rubric: Table, rubric_scale: Scale, taken: Mapping[
 
 
 def _unused_name(question: str, taken: Mapping[str, Criterion]) -> str:
-    name = stem = "_".join(re.findall(r"\w+", unicodedata.normalize("NFKC", question).lower())[:8])[:60] or "criterion"
+    name = stem = (
+        "_".join(re.findall(r"\w+", unicodedata.normalize("NFKC", question).lower())[:8])[:60] or "criterion"
+    )
     number = 1
     while name in taken:
         number += 1

@@ -30,6 +30,8 @@ class Rule(Value, frozen=True):
     def describe(self) -> str:
         shown = ", ".join(self.value) if isinstance(self.value, tuple) else self.value
         text = RULE_KINDS[self.kind].wording.format(shown)
+        if self.value == 1:
+            text = text.removesuffix("s")
         if self.within != "anywhere":
             text += f" in the {self.within.replace('_', ' ')}"
         return f"{self.name}: {text}" if self.name else text
@@ -93,6 +95,6 @@ RULE_KINDS = {
     "valid_json": RuleKind(bool, "must be valid JSON", lambda text, *_: _is_json(text)),
     "require_headings": RuleKind(list, "must have the headings {}", _has_headings),
     "min_citations": RuleKind(
-        int, "must cite at least {} source(s)", lambda text, n, _: len(set(_CITATION.findall(text))) >= n
+        int, "must cite at least {} sources", lambda text, n, _: len(set(_CITATION.findall(text))) >= n
     ),
 }

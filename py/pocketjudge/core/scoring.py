@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from math import ceil, floor
 
 from pocketjudge.core.case import Case
 from pocketjudge.core.echo import holds_verdict
@@ -30,6 +31,13 @@ def passes(criterion: Criterion, score: Score) -> bool:
     if criterion.scale == "binary" and not criterion.metric:
         return (score >= 0.5) != criterion.yes_is_bad
     return score <= criterion.threshold if criterion.yes_is_bad else score >= criterion.threshold
+
+
+def pass_mark(criterion: Criterion) -> float:
+    """The expected score at which a read verdict turns from a fail to a pass."""
+    if criterion.scale != "likert":
+        return 0.5
+    return floor(criterion.threshold) + 0.5 if criterion.yes_is_bad else ceil(criterion.threshold) - 0.5
 
 
 def merit(criterion: Criterion, score: Score) -> float:

@@ -52,5 +52,9 @@ def reason(result: Result) -> str:
         rule for rubric in result.rubrics.values() if rubric.status == "fail" for rule in rubric.broken
     ]:
         return f"Broke: {'; '.join(broken)}"
-    failed = [f"{key} ({number(one.score)})" for key, one in result.criteria.items() if one.passed is False]
+    failed = [
+        f"{key} ({'output_a wins' if one.score == 'a' else number(one.score)})"
+        for key, one in result.criteria.items()
+        if one.passed is False
+    ]
     return f"Failed: {', '.join(failed)}"

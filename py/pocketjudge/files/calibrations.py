@@ -5,8 +5,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from pocketjudge.core.calibration import Calibration
-from pocketjudge.files.run_file import RunFile
 from pocketjudge.files.limits import MAX_JSON_BYTES
+from pocketjudge.files.run_file import RunFile
 from pocketjudge.files.text import read_text
 
 

@@ -70,7 +70,9 @@ class RunFile:
         return cls(Path(path))
 
     @classmethod
-    def create(cls, path: Path | str, setup: Setup, cases: Iterable[Case], created: str | None = None) -> Self:
+    def create(
+        cls, path: Path | str, setup: Setup, cases: Iterable[Case], created: str | None = None
+    ) -> Self:
         """The file appears whole or not at all, and never in place of one that holds anything."""
         path = Path(path)
         if _holds_data(path):

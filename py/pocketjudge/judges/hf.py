@@ -1,7 +1,6 @@
 """The embedded judge: a transformers model in this process. Concurrent calls are gathered into batches."""
 
 import asyncio
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 from pocketjudge.core.errors import JudgeError
 from pocketjudge.core.judge import JudgeInfo, Message, Reading, ReadPrompt, Reply, WritePrompt
 from pocketjudge.judges.hf_engine import Abandoned, Engine, Request
-from pocketjudge.judges.hf_loading import load_model
+from pocketjudge.judges.hf_loading import encoder_for, load_model
 from pocketjudge.judges.hf_tokenizer import HfTokenizer
 from pocketjudge.judges.tokens import PromptEncoder, shared_length
 
@@ -62,8 +61,6 @@ class HfJudge:
         if self._ready is None:
             loaded = load_model(self._name)
             model, tokenizer = loaded.model, HfTokenizer(loaded.tokenizer)
-            config = model.config.get_text_config(decoder=True)
-            window = getattr(config, "max_position_embeddings", None) or sys.maxsize
             stops = model.generation_config.eos_token_id
             stop_ids = {loaded.tokenizer.eos_token_id, *(stops if isinstance(stops, list) else [stops])}
             try:
@@ -73,7 +70,7 @@ class HfJudge:
                 raise JudgeError(f"{self._name} does not run here: {error}") from error
             self._ready = _Ready(
                 JudgeInfo(f"hf:{self._name}", loaded.fingerprint),
-                PromptEncoder(tokenizer, tokenizer.control_tokens, window),
+                encoder_for(tokenizer, model.config),
                 engine,
             )
         return self._ready

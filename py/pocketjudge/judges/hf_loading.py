@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,11 +11,13 @@ from typing import Any
 
 import huggingface_hub
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 from transformers.utils import logging
 from transformers.utils.hub import cached_file
 
 from pocketjudge.core.errors import JudgeError
+from pocketjudge.judges.hf_tokenizer import HfTokenizer
+from pocketjudge.judges.tokens import PromptEncoder
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,26 +42,52 @@ def choose_device() -> tuple[str, torch.dtype]:
 def load_model(name: str) -> LoadedModel:
     """Load a hub model or a folder. Code that comes with a model is never run."""
     device, dtype = choose_device()
+    with _loading(name) as source:
+        config_file = Path(str(cached_file(source, "config.json")))
+        tokenizer = _chat_tokenizer(source)
+        loaded: Any = AutoModelForCausalLM.from_pretrained(
+            source, dtype=dtype, trust_remote_code=False, output_loading_info=True
+        )
+        model, report = loaded
+        # transformers fills in missing weights at random, and only logs that it did.
+        if report["missing_keys"]:
+            raise JudgeError(f"{name} lacks some of a language model's weights.")
+        model = model.to(device).eval()
+    # The hub's cache names each snapshot's folder after its commit.
+    revision = _folder_revision(Path(source)) if Path(source).is_dir() else config_file.parent.name
+    return LoadedModel(model, tokenizer, f"{revision} {str(dtype).removeprefix('torch.')}")
+
+
+def load_encoder(name: str) -> PromptEncoder:
+    """Fetch only what it takes to count a model's tokens, and no weights."""
+    with _loading(name) as source:
+        config = AutoConfig.from_pretrained(source, trust_remote_code=False)
+        return encoder_for(HfTokenizer(_chat_tokenizer(source)), config)
+
+
+def encoder_for(tokenizer: HfTokenizer, config: Any) -> PromptEncoder:
+    window = getattr(config.get_text_config(decoder=True), "max_position_embeddings", None)
+    return PromptEncoder(tokenizer, tokenizer.control_tokens, window or sys.maxsize)
+
+
+def _chat_tokenizer(source: str) -> Any:
+    tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+    if not tokenizer.chat_template:
+        raise JudgeError(f"{source} has no chat template. Choose an instruction-tuned model.")
+    return tokenizer
+
+
+@contextmanager
+def _loading(name: str) -> Iterator[str]:
+    """Yield the name as transformers takes it, and turn any failure to load into a JudgeError."""
     folder = Path(name).expanduser()
-    source = str(folder) if folder.is_dir() else name
     if not folder.is_dir() and (folder.is_absolute() or name.startswith(".") or folder.is_file()):
         raise JudgeError(
             f"{name} is not a folder. hf: takes a hub name, or a folder in transformers' format."
         )
     try:
         with _quiet_and_private():
-            config_file = Path(str(cached_file(source, "config.json")))
-            tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
-            if not tokenizer.chat_template:
-                raise JudgeError(f"{name} has no chat template. Choose an instruction-tuned model.")
-            loaded: Any = AutoModelForCausalLM.from_pretrained(
-                source, dtype=dtype, trust_remote_code=False, output_loading_info=True
-            )
-            model, report = loaded
-            # transformers fills in missing weights at random, and only logs that it did.
-            if report["missing_keys"]:
-                raise JudgeError(f"{name} lacks some of a language model's weights.")
-            model = model.to(device).eval()
+            yield str(folder) if folder.is_dir() else name
     except JudgeError:
         raise
     except Exception as error:
@@ -67,9 +96,6 @@ def load_model(name: str) -> LoadedModel:
             "it needs code of its own, which is never run" if "trust_remote_code" in str(error) else error
         )
         raise JudgeError(f"Could not load {name}: {' '.join(str(reason).split())[:400]}") from error
-    # The hub's cache names each snapshot's folder after its commit.
-    revision = _folder_revision(folder) if folder.is_dir() else config_file.parent.name
-    return LoadedModel(model, tokenizer, f"{revision} {str(dtype).removeprefix('torch.')}")
 
 
 def _folder_revision(folder: Path) -> str:

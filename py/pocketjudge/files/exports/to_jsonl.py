@@ -45,6 +45,8 @@ def _record(row: Row, keys: Sequence[str]) -> dict[str, Any]:
         "flags": result.flags,
         "human": case.human,
     }
+    if case.drawn:
+        record["drawn"] = case.drawn
     if case.extra:
         for name, free in carried_names(case.extra, {*record, *TEXT_FIELDS}).items():
             record[free] = case.extra[name]
