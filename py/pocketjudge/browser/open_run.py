@@ -13,7 +13,8 @@ from pocketjudge.core.rubric import keyed_criteria
 from pocketjudge.core.summary import Summary, Tally
 from pocketjudge.files.run_file import RunFile
 from pocketjudge.run.grader import Grader
-from pocketjudge.run.loop import Stopwatch, grade_run
+from pocketjudge.run.loop import grade_run
+from pocketjudge.run.stopwatch import Stopwatch
 
 _REPORT_EVERY_SECONDS = 0.15
 

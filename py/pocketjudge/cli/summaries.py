@@ -40,9 +40,7 @@ def print_run(run: RunFile, summary: Summary, as_json: bool) -> None:
     _print_figures(summary)
     _print_cases(run, summary)
     if summary.flagged:
-        say(
-            f"\nFlagged: {counted(summary.flagged, 'case')} with a verdict in the text, which was not counted."
-        )
+        say(f"\nFlagged: {counted(summary.flagged, 'case')} whose text holds a verdict.")
     tokens = f"{summary.usage['prompt_tokens']:,} tokens in, {summary.usage['completion_tokens']:,} out"
     cost = f"{judge} in {setup.mode} mode, {tokens}" if judge else "Graded in code"
     say(f"\n{cost}, {summary.seconds:.1f} s. The run is in {run.path}", "dim")

@@ -112,7 +112,7 @@ class RunFile:
             self._writer.close()
 
     def discard_if_empty(self) -> None:
-        """Remove a run that was begun here and got no result, so that a corrected command can take its name."""
+        """Remove a run that was begun here and got no result, so that a corrected one can take its name."""
         if self._is_new and not any(self._result_at):
             self.close()
             self.path.unlink()

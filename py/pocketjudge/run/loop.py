@@ -1,6 +1,5 @@
 """Grade what a run still lacks, recording each result as it comes."""
 
-import time
 from collections.abc import Callable
 
 from pocketjudge.core.case import Case
@@ -8,6 +7,7 @@ from pocketjudge.core.check import Check
 from pocketjudge.core.result import Result, Row
 from pocketjudge.core.run import WritableRun
 from pocketjudge.run.grader import Grader
+from pocketjudge.run.stopwatch import Stopwatch
 from pocketjudge.run.workers import for_each
 
 OnRow = Callable[[Row], None]
@@ -18,7 +18,7 @@ class Recorder:
 
     def __init__(self, run: WritableRun, on_row: OnRow | None = None) -> None:
         self._run, self._on_row = run, on_row
-        self._last = time.perf_counter()
+        self._watch = Stopwatch()
 
     @property
     def settled_check(self) -> Check | None:
@@ -27,18 +27,14 @@ class Recorder:
 
     def check(self, check: Check | None) -> None:
         if check and check != self._run.check:
-            self._run.record_check(check, self._lap())
+            self._run.record_check(check, self._watch.lap())
 
     def result(self, given: Row, case: Case, result: Result) -> None:
         if case != given.case:
             self._run.record_case(given.position, case)
-        self._run.record(given.position, result, self._lap())
+        self._run.record(given.position, result, self._watch.lap())
         if self._on_row:
             self._on_row(Row(given.position, case, result))
-
-    def _lap(self) -> float:
-        last, self._last = self._last, time.perf_counter()
-        return self._last - last
 
 
 async def grade_run(run: WritableRun, grader: Grader, on_row: OnRow | None = None) -> None:

@@ -1,9 +1,10 @@
 """Bounded concurrency over a stream."""
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable, Iterable
 from typing import TypeVar
+
+from pocketjudge.run.stopwatch import Stopwatch
 
 T = TypeVar("T")
 
@@ -16,12 +17,12 @@ async def for_each(items: Iterable[T], handle: Callable[[T], Awaitable[None]], c
     waiting = iter(items)
 
     async def work() -> None:
-        paused = time.perf_counter()
+        since_pause = Stopwatch()
         for item in waiting:
             await handle(item)
-            if time.perf_counter() - paused > _PAUSE_EVERY_SECONDS:
+            if since_pause.seconds > _PAUSE_EVERY_SECONDS:
                 await asyncio.sleep(0)
-                paused = time.perf_counter()
+                since_pause.lap()
 
     try:
         async with asyncio.TaskGroup() as workers:
