@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import logging
 
 import pytest
@@ -76,7 +77,9 @@ def test_a_kept_run_opens_again_and_a_scratch_run_is_removed(tmp_path):
     grade(CASES, QUESTION, judge=by_word, out=tmp_path / "run")
     assert statuses(open_run(tmp_path / "run")) == ["pass", "fail"]
     assert list(tmp_path.iterdir()) == [tmp_path / "run"]
-    assert not grade(CASES, QUESTION, judge=by_word).path.exists()
+    scratch = grade(CASES, QUESTION, judge=by_word).path
+    gc.collect()
+    assert not scratch.exists()
 
 
 def calls(cases=CASES, rubric=QUESTION, name="scripted:judge", **options):
