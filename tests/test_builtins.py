@@ -15,10 +15,14 @@ from pocketjudge.files.samples import SAMPLE_CASES, SAMPLE_NOTE, SAMPLE_RUBRIC
 FILES = sorted((Path(pocketjudge.__path__[0]) / "data" / "rubrics").glob("*.toml"))
 NAMES = [path.stem for path in FILES]
 every_builtin = pytest.mark.parametrize("rubric", [load_rubric(name) for name in NAMES], ids=NAMES)
+every_rubric = pytest.mark.parametrize(
+    "rubric", [load_rubric(name) for name in (*NAMES, SAMPLE_RUBRIC)], ids=[*NAMES, "sample"]
+)
+both_kinds = pytest.mark.parametrize("kind", ["examples", "controls"])
 
 
-def known_outcomes(rubric, criterion):
-    return [passes(criterion, human_score(case, criterion.name, criterion)) for case in rubric.examples]
+def known_outcomes(cases, criterion):
+    return [passes(criterion, human_score(case, criterion.name, criterion)) for case in cases]
 
 
 @pytest.mark.parametrize(
@@ -54,24 +58,43 @@ def test_the_prompt_is_short_enough_for_a_small_judge(rubric):
 @every_builtin
 def test_examples_are_balanced_and_do_not_alternate(rubric):
     for criterion in rubric.criteria:
-        outcomes = known_outcomes(rubric, criterion)
+        outcomes = known_outcomes(rubric.examples, criterion)
         assert outcomes.count(True) == outcomes.count(False) >= 2
         assert any(first == second for first, second in pairwise(outcomes))
 
 
-@every_builtin
-def test_length_does_not_give_an_example_away(rubric):
+@every_rubric
+def test_controls_are_half_good_and_half_bad(rubric):
+    half = {"correctness": 8, "preference": 4, "summary": 4}.get(rubric.name, 5)
+    outcomes = [tuple(known_outcomes(rubric.controls, criterion)) for criterion in rubric.criteria]
+    assert all(one.count(True) == one.count(False) == half for one in outcomes)
+    assert len(set(outcomes)) == len(outcomes), "two criteria move together"
+
+
+@every_rubric
+def test_controls_are_new_to_the_judge_and_break_no_rule(rubric):
+    shown = "".join(turn.content for turn in read_prompt(rubric, Case(output="")).shared)
+    for case in rubric.controls:
+        assert max(case.texts(), key=len) not in shown
+        assert not broken_rules(rubric, case)
+
+
+@every_rubric
+@both_kinds
+def test_length_does_not_give_a_label_away(rubric, kind):
+    cases = getattr(rubric, kind)
     for criterion in rubric.criteria:
         lengths = {True: [], False: []}
-        for case, passed in zip(rubric.examples, known_outcomes(rubric, criterion), strict=True):
+        for case, passed in zip(cases, known_outcomes(cases, criterion), strict=True):
             lengths[passed].append(len(case.output or case.output_b) - len(case.output_a or ""))
         longer_is_good = [good > bad for good, bad in product(lengths[True], lengths[False])]
         assert 0.25 <= sum(longer_is_good) / len(longer_is_good) <= 0.75, criterion.name
 
 
 @every_builtin
-def test_examples_hold_what_the_rubric_needs_and_nothing_it_ignores(rubric):
-    for case in rubric.examples:
+@both_kinds
+def test_cases_hold_what_the_rubric_needs_and_nothing_it_ignores(rubric, kind):
+    for case in getattr(rubric, kind):
         given = {name for name in SUPPORTING_FIELDS if getattr(case, name)}
         assert given >= set(rubric.needs)
         assert given.isdisjoint(rubric.ignores)
