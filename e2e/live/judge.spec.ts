@@ -56,21 +56,19 @@ test("a file is read with Stop and Resume, as by fresh passes but with fewer tok
 
   const reads = (await engineCalls(page, "read")).slice(-2);
   const gaps: number[] = [];
-  let freshTokens = 0;
-  for (const { request, result } of reads) {
-    const passes = request.passes.map((pass) => ({ ...pass, keep: 0 }));
-    const fresh = await askEngine(page, "read", { passes, restart: true });
-    const reused = result.logProbabilities.flat();
-    gaps.push(
-      ...fresh.logProbabilities.flat().map((log, at) => Math.abs(Math.exp(log) - Math.exp(reused[at]))),
-    );
-    freshTokens += fresh.promptTokens;
+  // Row 2's first question follows the Stop, and row 3's second follows a rollback within its case.
+  for (const [question, { request, result }] of reads.entries()) {
+    const passes = [{ ...request.passes[question], keep: 0 }];
+    const [fresh] = (await askEngine(page, "read", { passes, restart: true })).logProbabilities;
+    const reused = result.logProbabilities[question];
+    gaps.push(...fresh.map((log, at) => Math.abs(Math.exp(log) - Math.exp(reused[at]))));
   }
+  const freshTokens = sum(reads.flatMap(({ request }) => request.passes.map(({ ids }) => ids.length)));
   const reusedTokens = sum(reads.map(({ result }) => result.promptTokens));
   note(
     `largest gap in probability ${Math.max(...gaps)}; ${reusedTokens} tokens against ${freshTokens} fresh`,
   );
-  expect(gaps.length).toBeGreaterThanOrEqual(8);
+  expect(gaps.length).toBeGreaterThanOrEqual(4);
   expect(Math.max(...gaps)).toBeLessThan(0.01);
   expect(reusedTokens).toBeLessThan(freshTokens / 2);
 });

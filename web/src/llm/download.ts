@@ -32,6 +32,8 @@ export async function download(
   let done = total - totalBytes(missing);
   const free = await freeStorage();
   if (free !== null && total - done > free) throw noRoom(total, free + done);
+  // Otherwise the browser may clear the model to make room, which is found out only when offline.
+  if (missing.length > 0) void navigator.storage.persist?.();
 
   const tokenizers: string[] = JSON.parse(config).tokenizer_files;
   const tokenizer = files.inFolder(
