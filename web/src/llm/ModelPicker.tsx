@@ -67,7 +67,8 @@ function sizeOf({ downloadBytes, hosted, stored }: ListedModel): string {
 
 function costOf(model: ListedModel): string {
   const memory = model.memoryBytes ? ` It needs about ${formatBytes(model.memoryBytes)} of GPU memory.` : "";
-  const source = model.stored === "all" ? "" : `Downloaded once from ${new URL(model.record.model).host}. `;
+  const hosts = new Set([model.record.model, model.record.model_lib].map((url) => new URL(url).host));
+  const source = model.stored === "all" ? "" : `Downloaded once from ${[...hosts].join(" and ")}. `;
   return `${source}Your text stays on this device.${memory}`;
 }
 
