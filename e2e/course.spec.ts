@@ -40,8 +40,8 @@ test("exercise 1 is typed, fails with its mistake named, and then passes", async
     "{'mean': 2.5, 'pass_rate': 0.0}",
   ]);
 
-  await editor.press("ControlOrMeta+End");
-  for (const key of ["ArrowUp", "ArrowUp", "End"]) await page.keyboard.press(key);
+  await editor.getByText("passes = sum(").click();
+  await page.keyboard.press("End");
   for (const _ of " s for s in scores)") await page.keyboard.press("ArrowLeft");
   await page.keyboard.type("=");
   await page.keyboard.press("ControlOrMeta+Shift+Enter");
@@ -94,7 +94,7 @@ test("each run starts clean, and reaches no storage or network", async ({ page }
 left_over = 1
 json.dumps = json.JSONDecoder.decode = builtins.len = None
 sys.setrecursionlimit(60)`;
-  await run(meddling);
+  expect(await run(meddling), "a crash would replace the worker, and prove nothing").toBe("");
   const probe = `import json, os, sys
 print("left_over" in dir(), json.dumps(json.loads("[1]")), len("ab"), sys.getrecursionlimit() > 60, os.listdir())`;
   expect(await run(probe)).toBe("False [1] 2 True []\n");

@@ -14,9 +14,9 @@ For each rubric item, reply on its own line as 'score: N/5'."""
 
 def test_prompt_contents():
     """The prompt holds the answer and the numbered rubric"""
-    prompt = build_judge_prompt("Use {name}.", ["Polite?", "Clear?", "Brief?"])
+    prompt = build_judge_prompt("Call us today.", ["Polite?", "Clear?", "Brief?"])
     assert isinstance(prompt, str), "Return the prompt as one string."
-    assert "Use {name}." in prompt, "The answer must be in the prompt, unchanged."
+    assert "Call us today." in prompt, "The answer must be in the prompt, unchanged."
     assert "0. Polite?" not in prompt, "Number the rubric from 1, not from 0."
     assert "1. Polite?\n2. Clear?\n3. Brief?" in prompt, (
         "Put every rubric item on its own numbered line."

@@ -27,14 +27,18 @@ def aggregate(scores, threshold=3):
     }
 
 
-if __name__ == "__main__":
-    answer = "Paris. It is also a lovely place to visit in the spring."
-    prompt = build_judge_prompt(answer, ["Is it factually correct?", "Is it concise?"])
-    print(prompt)
+LIVE = False
 
-    source, verdict = "Sample", "1. Correct. Score: 5/5\n2. Too chatty. score: 2/5"
-    # source, verdict = "call_model's", call_model(prompt, max_tokens=80)
-    print(f"\n{source} verdict:\n{verdict}\n")
+if __name__ == "__main__":
+    rubric = ["Is it factually correct?", "Is it concise?"]
+    prompt = build_judge_prompt("Paris. It is lovely in spring.", rubric)
+    print(prompt, "\n")
+
+    if LIVE:
+        verdict = call_model(prompt, max_tokens=80)
+    else:
+        verdict = "1. Right. Score: 5/5\n2. Chatty. score: 2/5"
+        print(f"Sample verdict:\n{verdict}\n")
 
     scores = parse_judge_scores(verdict)
     print("Scores:", scores)

@@ -28,8 +28,10 @@ def live_judge(question, answer):
     return call_model(prompt, max_tokens=3).strip().lower().startswith("yes")
 
 
+LIVE = False
+
 if __name__ == "__main__":
-    judge = sample_judge
+    judge = live_judge if LIVE else sample_judge
     for answer in ANSWERS:
         print(answer)
         print(" ", grade(answer, RUBRICS, judge))

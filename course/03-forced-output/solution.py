@@ -31,19 +31,22 @@ SAMPLE_REPLIES = [
     "<verdict>correct or incorrect</verdict>",
 ]
 
+LIVE = False
+
 if __name__ == "__main__":
-    from pocketjudge import aggregate, parse_judge_scores
+    from pocketjudge import aggregate
 
-    prompt = build_verdict_prompt("What is the capital of Australia?", "Sydney.")
+    prompt = build_verdict_prompt("What is Australia's capital?", "Sydney.")
     print(prompt, "\n")
-    # print("call_model:", parse_verdict(call_model(prompt, max_tokens=40)))
 
-    verdicts = [parse_verdict(reply) for reply in SAMPLE_REPLIES]
-    for reply, verdict in zip(SAMPLE_REPLIES, verdicts, strict=True):
-        print(f"Sample reply {reply!r} -> {verdict}")
-    print(summarise(verdicts))
+    if LIVE:
+        print("Parsed:", parse_verdict(call_model(prompt, max_tokens=40)))
+    else:
+        for reply in SAMPLE_REPLIES:
+            print(f"Sample {reply!r} -> {parse_verdict(reply)}")
+        print(summarise([parse_verdict(r) for r in SAMPLE_REPLIES]))
 
-    scores = parse_judge_scores("score: 3/5, score: 4/5, score: 3/5")
-    print("\nSample scores on a 1 to 5 scale:", scores)
-    for threshold in (3, 4):
-        print(f"  passing at {threshold}:", aggregate(scores, threshold))
+        scores = [3, 4, 3]
+        print("\nSample scores on a 1 to 5 scale:", scores)
+        print("Passing at 3:", aggregate(scores, threshold=3))
+        print("Passing at 4:", aggregate(scores, threshold=4))

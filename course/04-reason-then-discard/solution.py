@@ -31,13 +31,17 @@ Together they make 398, which matches the answer exactly.
 </thinking>
 <verdict>correct</verdict>"""
 
+LIVE = False
+
 if __name__ == "__main__":
     prompt = build_reasoning_prompt("What is 17 x 24?", "398")
-    print(prompt)
+    print(prompt, "\n")
 
-    source, reply = "Sample", SAMPLE_REPLY
-    # source, reply = "call_model's", call_model(prompt, max_tokens=200)
-    print(f"\n{source} reply:\n{reply}\n")
+    if LIVE:
+        reply = call_model(prompt, max_tokens=200)
+    else:
+        reply = SAMPLE_REPLY
+        print(f"Sample reply:\n{reply}\n")
 
     print("Stored:", make_record("sum-1", reply))
     print("Python says that 17 x 24 is", 17 * 24)

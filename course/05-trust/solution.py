@@ -43,11 +43,15 @@ def live_verdicts():
     return verdicts
 
 
-if __name__ == "__main__":
-    print("Sample judge:", spot_check(SAMPLE_VERDICTS, LABELS))
-    # print("call_model:", spot_check(live_verdicts(), LABELS))
+LIVE = False
 
-    print("Judge for Llama-3B:", pick_judge("Llama-3B", ["llama-70B", "Qwen-4B"]))
+if __name__ == "__main__":
+    if LIVE:
+        print(spot_check(live_verdicts(), LABELS))
+    else:
+        print("Sample judge:", spot_check(SAMPLE_VERDICTS, LABELS))
+
+    print("Judge:", pick_judge("Llama-3B", ["llama-70B", "Qwen-4B"]))
 
     for rates in ([0.92, 0.90, 0.94, 0.78], [0.92, 0.84, 0.82, 0.80]):
         print(rates, "sliding:", is_sliding(rates, floor=0.85))

@@ -67,6 +67,11 @@ def test_a_flood_is_stopped(code):
     assert (len(printed), error) == (MOST_OUTPUT, FLOOD_MESSAGE)
 
 
+def test_patched_builtins_do_not_spoil_the_traceback():
+    outcome = through_worker("import builtins\nbuiltins.len = None\n1 / 0")
+    assert outcome["error"].endswith("ZeroDivisionError: division by zero")
+
+
 def test_exit_ends_the_run_quietly():
     assert run("import sys\nprint(1)\nsys.exit()\nprint(2)") == ("1\n", None)
 

@@ -1,5 +1,6 @@
 """A learner's code as a module, and its errors with nobody else's lines in them."""
 
+import builtins
 import linecache
 import sys
 import traceback
@@ -17,12 +18,15 @@ def learner_module(name: str, code: str, call_model: Callable[..., str]) -> Iter
     vars(module)["call_model"] = call_model
     # With no modification time, linecache never looks for the file on disk.
     linecache.cache[FILENAME] = (len(code), None, code.splitlines(keepends=True), FILENAME)
+    real_builtins = builtins.__dict__.copy()
     replaced = sys.modules.get(name)
     sys.modules[name] = module
     try:
         exec(compile(code, FILENAME, "exec", dont_inherit=True), vars(module))
         yield module
     finally:
+        # Reporting on this run needs them.
+        builtins.__dict__.update(real_builtins)
         sys.modules.pop(name, None)
         if replaced:
             sys.modules[name] = replaced

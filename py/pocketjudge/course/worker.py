@@ -1,12 +1,12 @@
 """The entry point of the learner's worker: one JSON request in, one JSON outcome out."""
 
 import gc
-import json
 import random
 import sys
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
+from json import dumps, loads  # By name, so that a learner's patch to the module cannot reach them.
 from typing import Any
 
 from pocketjudge.course.checking import check_code
@@ -30,7 +30,7 @@ def start(show: Show, ask: AskPage) -> Callable[[str], str]:
 
 
 def handle(request_json: str, show: Show, ask: AskPage) -> str:
-    request = json.loads(request_json)
+    request = loads(request_json)
     traces = Traces(request["code"])
     # A hook cannot be removed, but it goes when the memory is put back.
     sys.addaudithook(traces.audit)
@@ -40,7 +40,7 @@ def handle(request_json: str, show: Show, ask: AskPage) -> str:
     def ask_and_wait(call: ModelCall) -> ModelReply:
         assert ask
         traces.left = True
-        reply: ModelReply = json.loads(import_module("pyodide.ffi").run_sync(ask(json.dumps(call))))
+        reply: ModelReply = loads(import_module("pyodide.ffi").run_sync(ask(dumps(call))))
         return reply
 
     outcome: dict[str, Any]
@@ -52,4 +52,4 @@ def handle(request_json: str, show: Show, ask: AskPage) -> str:
         replay = Replay(request["exchanges"])
         error = run_code(request["code"], lambda text: replay.unanswered or show(text), replay)
         outcome = {"unanswered": replay.unanswered} if replay.unanswered else {"error": error}
-    return json.dumps({**outcome, "leftTraces": traces.left})
+    return dumps({**outcome, "leftTraces": traces.left})

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import type { CheckReport, Failure } from "./python/protocol";
 
 /** Backticks mark code. All else stays plain text, since a message may quote the learner's values. */
@@ -35,11 +36,12 @@ export function summaryOf({ passed, checks }: CheckReport): string {
 }
 
 /** Failures come first, and only the first is open: it is often the cause of the others. */
-export function CheckResults({ report }: { report: CheckReport }) {
+export function CheckResults({ report, next }: { report: CheckReport; next: ComponentChildren }) {
   const checks = report.checks.toSorted((a, b) => Number(!a.failure) - Number(!b.failure));
   return (
     <section aria-label="Check results" class="stack tight">
       <h2 class={report.passed ? "passed" : undefined}>{summaryOf(report)}</h2>
+      {report.passed && next}
       <ul class="checks">
         {checks.map(({ title, failure }, place) => {
           const heading = (

@@ -21,7 +21,7 @@ const COLOURS = HighlightStyle.define([
 ]);
 
 const THEME = EditorView.theme({
-  "&": { maxHeight: "min(30rem, 62vh)", fontSize: "0.8125rem" },
+  "&": { maxHeight: "min(30rem, 52vh)", fontSize: "0.8125rem" },
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "var(--font-code)", lineHeight: "1.55" },
   ".cm-content": { caretColor: "var(--text)", minHeight: "8rem" },
@@ -76,6 +76,7 @@ export function Editor(props: Props) {
         syntaxHighlighting(COLOURS),
         THEME,
         lineNumbers(),
+        EditorView.lineWrapping,
         highlightSpecialChars(),
         EditorView.contentAttributes.of({
           "aria-label": props.label,

@@ -43,7 +43,9 @@ export function Workspace({ exercise, onPassed, next }: Props) {
     return () => attempt.peek()?.stop();
   }, []);
   useEffect(() => {
-    if (offer || (attempt.peek() && !busy)) results.current?.scrollIntoView({ block: "nearest" });
+    // Only the start of a result is brought into view, so that the editor stays in sight.
+    if (offer || !busy)
+      results.current?.querySelector(offer ? ".card" : "h2")?.scrollIntoView({ block: "nearest" });
   }, [busy, offer]);
 
   async function begin(kind: Attempt["kind"]) {
@@ -76,7 +78,7 @@ export function Workspace({ exercise, onPassed, next }: Props) {
         </div>
         <Markdown text={exercise.lesson} />
       </article>
-      <div class="stack">
+      <div class="work stack">
         <div class="stack tight">
           <Editor
             label="Your code"
@@ -105,7 +107,7 @@ export function Workspace({ exercise, onPassed, next }: Props) {
             </p>
           </div>
           <p id={keysId} class="hint keys">
-            Ctrl or ⌘ + Enter runs; add Shift to check. Tab indents; Esc, then Tab, leaves the editor.
+            Ctrl/⌘+Enter runs; with Shift, checks. Esc then Tab leaves the editor.
           </p>
           {beforeReset.value !== null && (
             <Notice>
@@ -118,9 +120,8 @@ export function Workspace({ exercise, onPassed, next }: Props) {
           {savingProblem.value && <Notice kind="warning">{savingProblem.value}</Notice>}
         </div>
         {attempt.value && (
-          <div ref={results} class="stack">
-            {report ? <CheckResults report={report} /> : <Output attempt={attempt.value} />}
-            {report?.passed && next}
+          <div ref={results} class="results">
+            {report ? <CheckResults report={report} next={next} /> : <Output attempt={attempt.value} />}
           </div>
         )}
         <Help exercise={exercise} />
