@@ -19,7 +19,7 @@ def one(record, mapping=None):
 
 def test_our_own_names_win():
     assert one({"answer": "gold", "output": "A", "prompt": "P", "Input": "Q"}) == Case(
-        "1", "Q", output="A", extra={"answer": "gold", "prompt": "P"}
+        "1", "Q", output="A", extra={"answer": "gold", "prompt": "P"}, numbered=True
     )
 
 
@@ -28,8 +28,10 @@ def test_two_likely_columns_are_asked_about():
     with pytest.raises(AmbiguousMappingError, match="--map output=answer") as caught:
         one(record)
     assert (caught.value.field, caught.value.candidates) == ("output", ("answer", "Model Output"))
-    assert one(record, {"output": "model_output"}) == Case("1", output="A", extra={"answer": "gold"})
-    assert one(record, {"reference": "answer"}) == Case("1", output="A", reference="gold")
+    assert one(record, {"output": "model_output"}) == Case(
+        "1", output="A", extra={"answer": "gold"}, numbered=True
+    )
+    assert one(record, {"reference": "answer"}) == Case("1", output="A", reference="gold", numbered=True)
 
 
 def test_a_repeated_heading_is_asked_about(tmp_path):
@@ -41,13 +43,13 @@ def test_a_repeated_heading_is_asked_about(tmp_path):
 def test_mapping_labels_nested_keys_and_leaving_out():
     record = {"r": {"texts": ["A"]}, "ok": "Correct", "context": "C"}
     assert one(record, {"output": "r.texts.0", "human.correct": "ok", "context": ""}) == Case(
-        "1", output="A", human={"correct": True}, extra={"r": {"texts": ["A"]}, "context": "C"}
+        "1", output="A", human={"correct": True}, extra={"r": {"texts": ["A"]}, "context": "C"}, numbered=True
     )
 
 
 def test_choosing_one_side_of_a_pair_as_the_answer():
     case = one({"output_a": "A", "output_b": "B"}, {"output": "output_b"})
-    assert case == Case("1", output="B", extra={"output_a": "A"})
+    assert case == Case("1", output="B", extra={"output_a": "A"}, numbered=True)
 
 
 def test_a_label_with_no_criterion_is_carried():
@@ -78,7 +80,7 @@ def test_mistakes_come_with_their_fix(record, mapping, message):
 def test_keys_that_first_appear_far_down():
     early = [{"answer": "A"}] * 300
     *_, last = cases_from_records([*early, {"answer": "B", "reference": "R", "ok": 1}], {"human.ok": "ok"})
-    assert last == Case("301", reference="R", output="B", human={"ok": 1})
+    assert last == Case("301", reference="R", output="B", human={"ok": 1}, numbered=True)
     with pytest.raises(AmbiguousMappingError):
         list(cases_from_records([*early, {"answer": "gold", "output": "B"}]))
     with pytest.raises(MappingError, match='no column "okk"'):

@@ -25,19 +25,19 @@ PEERS = {
             "category": "c",
             "modelResponses": [{"response": "A", "modelIdentifier": "m"}],
         },
-        Case("1", "Q", reference="R", output="A", model="m", extra={"category": "c"}),
+        Case("1", "Q", reference="R", output="A", model="m", extra={"category": "c"}, numbered=True),
     ),
     "Bedrock pair": (
         {"prompt": "Q", "modelResponses": [{"response": "A"}, {"response": "B"}]},
-        Case("1", "Q", output_a="A", output_b="B"),
+        Case("1", "Q", output_a="A", output_b="B", numbered=True),
     ),
     "Foundry": (
         {"item": {"query": "Q", "response": "A", "ground_truth": "R", "context": "C"}},
-        Case("1", "Q", "C", "R", "A"),
+        Case("1", "Q", "C", "R", "A", numbered=True),
     ),
     "Vertex": (
         {"prompt": "Q", "response": "A", "reference": "R", "fluency/human_rating": 4},
-        Case("1", "Q", reference="R", output="A", human={"fluency": 4}),
+        Case("1", "Q", reference="R", output="A", human={"fluency": 4}, numbered=True),
     ),
     "Vertex pair": (
         {
@@ -46,7 +46,7 @@ PEERS = {
             "baseline_model_response": "A",
             "m/human_pairwise_choice": "CANDIDATE",
         },
-        Case("1", "Q", output_a="A", output_b="B", human={"m": "b"}),
+        Case("1", "Q", output_a="A", output_b="B", human={"m": "b"}, numbered=True),
     ),
     "DeepEval": (
         {
@@ -56,19 +56,19 @@ PEERS = {
             "context": None,
             "retrievalContext": ["C", "D"],
         },
-        Case("1", "Q", "C\n\nD", "R", "A"),
+        Case("1", "Q", "C\n\nD", "R", "A", numbered=True),
     ),
     "Ragas": (
         {"user_input": "Q", "response": "A", "reference": "R", "retrieved_contexts": ["C"]},
-        Case("1", "Q", "C", "R", "A"),
+        Case("1", "Q", "C", "R", "A", numbered=True),
     ),
     "older Ragas": (
         {"question": "Q", "answer": "A", "contexts": ["C"], "ground_truths": ["R", "S"]},
-        Case("1", "Q", "C", "R OR S", "A"),
+        Case("1", "Q", "C", "R OR S", "A", numbered=True),
     ),
     "Ragas conversation": (
         {"user_input": [{"type": "human", "content": "Q"}, {"type": "ai", "content": "A"}]},
-        Case("1", "Q", output="A"),
+        Case("1", "Q", output="A", numbered=True),
     ),
     "OpenAI batch": (
         batch({"model": "m", "choices": [{"message": turn("assistant", "A")}]}),
@@ -80,17 +80,17 @@ PEERS = {
     ),
     "chat": (
         {"messages": [turn("user", [{"type": "text", "text": "Q"}]), turn("assistant", "A")]},
-        Case("1", "Q", output="A"),
+        Case("1", "Q", output="A", numbered=True),
     ),
     "long chat": (
         {"messages": list(map(turn, ["system", "user", "assistant", "user", "assistant"], "SUVQA"))},
-        Case("1", "Q", "system: S\n\nuser: U\n\nassistant: V", output="A"),
+        Case("1", "Q", "system: S\n\nuser: U\n\nassistant: V", output="A", numbered=True),
     ),
     "chat with its own context": (
         {"messages": list(map(turn, ["system", "user", "assistant"], "SQA")), "contexts": ["C"]},
-        Case("1", "system: S\n\nuser: Q", "C", output="A"),
+        Case("1", "system: S\n\nuser: Q", "C", output="A", numbered=True),
     ),
-    "chat with no reply yet": ({"messages": [turn("user", "Q")]}, Case("1", "Q")),
+    "chat with no reply yet": ({"messages": [turn("user", "Q")]}, Case("1", "Q", numbered=True)),
 }
 
 

@@ -3,6 +3,7 @@ import json
 import msgspec
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -41,25 +42,29 @@ SHAPES = {
 @pytest.mark.parametrize("name", ["cases.json", "cases.jsonl", "cases.csv"])
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_shape_gives_the_same_cases(read, shape, name):
-    assert read(SHAPES[shape], name) == CASES
+    assert read(SHAPES[shape], name) == [replace(case, numbered=shape != "by id") for case in CASES]
 
 
 def test_one_case_with_a_list_inside_is_one_case(read):
     record = {"output": "A", "shots": RECORDS}
-    assert read(json.dumps(record)) == [Case("1", output="A", extra={"shots": RECORDS})]
+    assert read(json.dumps(record)) == [Case("1", output="A", extra={"shots": RECORDS}, numbered=True)]
 
 
 def test_null_is_missing_and_other_values_are_their_text(read):
     found = read(
         '{"id": 0, "output": 0, "reference": null}\n{"output": {"a": [true]}, "reference": NaN, "n": null}'
     )
-    assert found == [Case("0", output="0"), Case("2", output='{"a": [true]}', extra={"n": None})]
+    assert found == [
+        Case("0", output="0"),
+        Case("2", output='{"a": [true]}', extra={"n": None}, numbered=True),
+    ]
 
 
 def test_half_an_emoji_can_be_stored(read):
     (case,) = read(r'{"output": "cut \ud83d", "note": {"\udc00": ["\ud83d\ude00"]}}')
     assert msgspec.json.decode(msgspec.json.encode(case)) == {
         "id": "1",
+        "numbered": True,
         "output": "cut \ufffd",
         "extra": {"note": {"\ufffd": ["😀"]}},
     }

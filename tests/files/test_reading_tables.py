@@ -119,11 +119,15 @@ def test_answers_stay_the_texts_they_are(read):
 
 
 def test_empty_cells_are_missing_except_the_answer(read):
-    assert read("id,input,output,reference,note\n,Why?,, ,\n") == [Case("1", "Why?", output="")]
+    assert read("id,input,output,reference,note\n,Why?,, ,\n") == [
+        Case("1", "Why?", output="", numbered=True)
+    ]
 
 
 def test_spaces_after_typed_commas(read):
-    assert read('input, output\nWhy?, "Well, because"\n') == [Case("1", "Why?", output="Well, because")]
+    assert read('input, output\nWhy?, "Well, because"\n') == [
+        Case("1", "Why?", output="Well, because", numbered=True)
+    ]
 
 
 def test_duplicate_ids_and_unnamed_columns_lose_nothing(read):

@@ -10,11 +10,13 @@ from pocketjudge.core.calibration import Calibration
 from pocketjudge.core.case import Case
 from pocketjudge.core.errors import InputError
 from pocketjudge.core.judge import JudgeInfo
+from pocketjudge.files.cases import cases_from_records
 from pocketjudge.trust.comparison import Comparison, compare
 from pocketjudge.trust.statistics import change_interval
 
 
 def numbered(cases):
+    """As in an export of cases that had no ids."""
     return [replace(case, id=str(number)) for number, case in enumerate(cases, 1)]
 
 
@@ -120,9 +122,39 @@ def test_new_ids_fall_back_on_inputs():
     assert (found.paired_by_input, found.only_in_baseline, found.only_in_run) == (3, ["0-0"], ["1-3"])
 
 
-def test_moved_rows_with_no_id_and_no_input_are_refused():
-    with pytest.raises(InputError, match="never by position"):
-        reversed_comparison([Case(output=f"answer {at}") for at in range(4)], renumber=True)
+def read_run(records):
+    return outcome_run([True] * len(records), list(cases_from_records(records)))
+
+
+def test_cases_with_no_id_and_no_input_are_refused():
+    old, new = (read_run([{"output": f"{day} {at}"} for at in range(4)]) for day in ("old", "new"))
+    with pytest.raises(InputError, match=r"never by position\. Add an id"):
+        compare(old, new)
+
+
+def test_ids_that_the_user_counted_off_are_ids():
+    old, new = (read_run([{"id": at, "output": str(at + day)} for at in (1, 2, 3)]) for day in (0, 1))
+    found = compare(old, new)
+    assert found.paired_by_id == 3
+    assert "may be row numbers" in found.notes[0]
+
+
+@pytest.mark.parametrize("field", ["input", "context", "reference"])
+def test_cases_with_no_id_pair_by_their_text_even_in_the_same_order(field):
+    run = read_run([{field: f"text {at}", "output": "Hi."} for at in range(3)])
+    found = compare(run, run)
+    assert (found.paired_by_id, found.paired_by_input) == (0, 3)
+
+
+def test_a_row_number_does_not_pair_with_an_id_that_equals_it():
+    with pytest.raises(InputError, match="no case in common"):
+        compare(read_run([{"output": "Hi."}]), read_run([{"id": "1", "output": "Hi."}]))
+
+
+def test_row_numbers_stay_marked_when_cases_are_read_again():
+    cases = list(cases_from_records([{"output": "a", "numbered": "mine"}, {"id": "2", "output": "b"}]))
+    assert [(case.numbered, case.extra) for case in cases] == [(True, {"numbered": "mine"}), (False, {})]
+    assert list(cases_from_records(cases[::-1])) == cases[::-1]
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,8 @@ class Case(Value, frozen=True):
     human: Mapping[str, HumanLabel] = {}
     # How a spot check chose this case for labelling. Only "random" ones may correct a pass rate.
     drawn: Drawn | None = None
+    # Whether the id is only the case's place in its file, given by the reader for want of one.
+    numbered: bool = False
     # The user's other fields, as JSON values, carried along untouched.
     extra: Mapping[str, Any] = {}
 

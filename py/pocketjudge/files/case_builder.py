@@ -45,7 +45,8 @@ class CaseBuilder:
         self._check_outputs(texts)
         if self._is_table and not any(map(texts.get, _CONTENT)):
             self._refuse_if_no_case(texts, record)
-        texts.setdefault("id", str(position))
+        if "id" not in texts:
+            texts |= {"id": str(position), "numbered": True}
 
         extra = {
             column: value

@@ -3,9 +3,11 @@
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from pathlib import Path
 from typing import Any
+
+from msgspec.structs import asdict, replace
 
 from pocketjudge.core.case import OUTPUT_FIELDS, Case
 from pocketjudge.core.errors import InputError
@@ -86,8 +88,13 @@ def cases_from_records(
     need_output: bool = True,
 ) -> Iterator[Case]:
     """As `read_cases`, for dicts or a pandas data frame."""
-    source = Source(enumerate(map(_from_python, _each_record(records)), 1), unit="record")
-    yield from _Reading(source, mapping or {}, "The data").cases(need_output)
+    given, originals = tee(_each_record(records))
+    source = Source(enumerate(map(_from_python, given), 1), unit="record")
+    cases = _Reading(source, mapping or {}, "The data").cases(need_output)
+    for case, original in zip(cases, originals, strict=True):
+        # The mark goes round the record, where "numbered" may be a field of the user's own.
+        is_numbered = isinstance(original, Case) and original.numbered and original.id == case.id
+        yield replace(case, numbered=True) if is_numbered else case
 
 
 def preview(path: str | os.PathLike[str], mapping: Mapping[str, str] | None = None) -> Preview:
@@ -144,7 +151,7 @@ def _each_record(records: Any) -> Iterable[Any]:
 
 def _from_python(record: Any) -> Record | Problem:
     if isinstance(record, Case):
-        fields = {name: getattr(record, name) for name in record.__struct_fields__ if name != "extra"}
+        fields = {name: value for name, value in asdict(record).items() if name not in ("extra", "numbered")}
         record = {**record.extra, **{name: value for name, value in fields.items() if value is not None}}
     try:
         value = json_value(record)

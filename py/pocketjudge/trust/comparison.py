@@ -238,8 +238,8 @@ def _notes(
         "Pairs with the same id and different inputs": sum(
             one.question != other.question for one, other in identities
         ),
-        "Pairs made by row number, with no input to confirm them": sum(
-            one.numbered and other.numbered and not one.question for one, other in identities
+        "Pairs whose ids may be row numbers, with no input to confirm them": sum(
+            one.like_row_number and other.like_row_number and not one.question for one, other in identities
         ),
     }
     return tuple(f"{note}: {count:,}." for note, count in notes.items() if count)

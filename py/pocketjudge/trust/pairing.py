@@ -1,6 +1,6 @@
 """Find each case of one run in another: by id, or else by input, and never by position."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
@@ -13,8 +13,10 @@ class Identity(NamedTuple):
     """What a case is known by. Texts are digests, so that a large run is not held in memory."""
 
     id: str
-    # Whether the id is only the case's number, as it is for a case that had none in its file.
-    numbered: bool
+    # The id that it may be paired by: empty if the reader gave it its id.
+    name: str
+    # Whether its own id is its row number, as it is in an export of cases that had none.
+    like_row_number: bool
     # The input, or for want of one the context or the reference. Empty if there is none of them.
     question: str
     setting: str
@@ -23,9 +25,11 @@ class Identity(NamedTuple):
     @classmethod
     def of(cls, position: int, case: Case) -> "Identity":
         question = (case.input or case.context or case.reference or "").split()
+        name = "" if case.numbered else case.id
         return cls(
             case.id,
-            case.id in ("", str(position + 1)),
+            name,
+            name == str(position + 1),
             digest(question) if question else "",
             digest([case.context, case.reference, case.model]),
             digest([case.output, case.output_a, case.output_b]),
@@ -48,7 +52,7 @@ def pair(baseline: Sequence[Identity], run: Sequence[Identity]) -> Pairing:
     left, right = dict(enumerate(baseline)), dict(enumerate(run))
 
     def name(case: Identity) -> str:
-        return case.id if trust_numbers or not case.numbered else ""
+        return case.name if trust_numbers or not case.like_row_number else ""
 
     def take(key: _Key, only_unique: bool = False) -> list[tuple[int, int]]:
         theirs = _by_key(right, key)
@@ -73,7 +77,7 @@ def pair(baseline: Sequence[Identity], run: Sequence[Identity]) -> Pairing:
     if not by_id and not by_input:
         raise InputError(
             "These runs have no case in common. Cases are paired by id, or else by input, and never by "
-            "position: give each case an id of its own, the same in both files."
+            "position. Add an id to each case, the same in both files, and grade them again."
         )
     return Pairing(by_id, by_input, duplicates)
 
@@ -95,16 +99,9 @@ def _repeats(cases: dict[int, Identity], key: _Key) -> int:
 
 def _numbers_hold(baseline: Sequence[Identity], run: Sequence[Identity]) -> bool:
     """Whether ids that may be mere row numbers can be taken to name the same cases in both runs."""
-    by_id = {case.id: case for case in run if case.id}
-    pairs = [
-        (one, other) for one in baseline if (other := by_id.get(one.id)) and (one.numbered or other.numbered)
-    ]
-    if any(one.question != other.question for one, other in pairs):
-        return False
-    # With no input to go by, the only sign that rows have moved is an answer turning up under another number.
-    blind = [(one, other) for one, other in pairs if not one.question]
-    counts = Counter(one.answer for one in baseline), Counter(other.answer for other in run)
-    return not any(
-        one.answer != other.answer and counts[0][one.answer] == counts[1][one.answer] == 1
-        for one, other in blind
+    by_name = {case.name: case for case in run if case.name}
+    return all(
+        one.question == other.question
+        for one in baseline
+        if (other := by_name.get(one.name)) and (one.like_row_number or other.like_row_number)
     )
