@@ -231,6 +231,26 @@ def test_junit_tells_failures_errors_and_ungraded_cases_apart():
     ]
 
 
+@pytest.mark.parametrize(("check", "errors"), [("failed", 1), ("passed", 0), ("unchecked", 0)])
+def test_junit_cannot_pass_on_a_failed_judge_check(check, errors):
+    run = run_of((Case("judge check", output="Hi."), FIVE))
+    run.check = check
+    found = suite(run)
+    assert (int(found.get("tests")), int(found.get("errors"))) == (1 + errors, errors)
+    assert [error.get("message") for error in found.iter("error")] == [CHECK_WORDS["failed"]] * errors
+    assert len({case.get("name") for case in found}) == 1 + errors
+
+
+@pytest.mark.parametrize("format", ["csv", "jsonl"])
+def test_how_a_case_was_drawn_reads_back(format, tmp_path):
+    draws = [None, "random", "uncertain"]
+    path = tmp_path / f"export.{format}"
+    run = run_of(*[(Case("x", output="Hi.", drawn=drawn), FIVE) for drawn in draws])
+    path.write_text(exported(run, format), encoding="utf-8")
+    assert [(case.drawn, case.extra.get("drawn")) for case in read_cases(path)] == [(d, None) for d in draws]
+    assert "drawn" not in exported(run_of((Case("x", output="Hi."), FIVE)), format)
+
+
 def test_junit_gives_cases_with_one_id_different_names():
     found = suite(run_of(*[(Case(id, output="Hi."), FIVE) for id in ("7", "7", "")]))
     assert [case.get("name") for case in found] == ["7", "7 (case 2)", "case 3"]

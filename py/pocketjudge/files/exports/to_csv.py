@@ -15,6 +15,7 @@ from pocketjudge.files.exports.carried import carried_names
 
 # What a spreadsheet may run as a formula, in plain or full-width signs. A negative number is no formula.
 _FORMULA = re.compile(r"(?!-[0-9]+(?:\.[0-9]+)?\Z)[\s\x00]*+[-+=@\uff0b\uff0d\uff1d\uff20]")
+_FIELDS = (*TEXT_FIELDS, "drawn")
 
 
 def write(run: Run, out: TextIO) -> None:
@@ -37,18 +38,18 @@ def _columns_in_use(rows: Iterable[Row]) -> tuple[list[str], list[str]]:
     details: dict[str, Any] = {}
     carried: dict[str, Any] = {}
     for _, case, result in rows:
-        fields.update(name for name in TEXT_FIELDS if getattr(case, name) is not None)
+        fields.update(name for name in _FIELDS if getattr(case, name) is not None)
         labels.update(case.human)
         carried.update(dict.fromkeys(case.extra))
         if result:
             details.update(_details(result))
-    texts = [name for name in TEXT_FIELDS if name in fields and name != "id"]
+    texts = [name for name in _FIELDS if name in fields and name != "id"]
     return [*texts, *(f"human.{key}" for key in labels), *details], list(carried)
 
 
 def _cells(row: Row) -> dict[str, Any]:
     position, case, result = row
-    cells = {name: getattr(case, name) for name in TEXT_FIELDS}
+    cells = {name: getattr(case, name) for name in _FIELDS}
     cells |= {f"human.{key}": _label(label) for key, label in case.human.items()}
     cells |= {"case_number": position + 1, "status": result.status if result else "pending"}
     if result:

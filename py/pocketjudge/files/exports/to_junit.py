@@ -1,32 +1,40 @@
 """One test a case, in the JUnit XML that Jenkins, GitLab and GitHub's reporters read."""
 
 import re
+from collections.abc import Iterable
 from typing import TextIO
 from xml.sax.saxutils import escape, quoteattr
 
 from pocketjudge.core.result import Row
 from pocketjudge.core.run import Run
-from pocketjudge.core.words import reason
+from pocketjudge.core.words import CHECK_WORDS, reason
 from pocketjudge.files.exports.shown import case_name, case_texts, title
 
 # XML 1.0 has no way to write these, not even as character references.
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_CHECK_NAME = "judge check"
 
 
 def write(run: Run, out: TextIO) -> None:
     summary = run.summary()
     suite = title(run.setup)
+    check_failed = summary.check == "failed"
     totals = _attributes(
         name=suite,
-        tests=summary.cases,
+        tests=summary.cases + check_failed,
         failures=summary.failed,
-        errors=summary.errors,
+        errors=summary.errors + check_failed,
         time=f"{summary.seconds:.3f}",
     )
     out.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<testsuites{totals}>\n')
     out.write(f"<testsuite{totals}{_attributes(skipped=summary.pending, timestamp=run.created)}>\n")
     classname = _attributes(classname=f"pocketjudge.{suite}")
     taken: set[str] = set()
+    if check_failed:
+        # Without a test of its own, a gate would pass on verdicts that cannot be trusted.
+        taken.add(_CHECK_NAME)
+        error = _problem("error", CHECK_WORDS["failed"], summary.check_notes)
+        out.write(f"<testcase{classname}{_attributes(name=_CHECK_NAME)}>{error}</testcase>\n")
     for row in run.rows():
         # CI tools keep only one of two tests with the same name.
         name = case_name(row)
@@ -43,9 +51,12 @@ def _outcome(row: Row) -> str:
     if row.result.status == "pass":
         return ""
     tag = "error" if row.result.status == "error" else "failure"
-    message = reason(row.result)
+    return _problem(tag, reason(row.result), (f"{label}:\n{text}" for _, label, text in case_texts(row.case)))
+
+
+def _problem(tag: str, message: str, details: Iterable[str]) -> str:
     # GitLab shows the body alone, so it repeats the message.
-    body = "\n\n".join([message, *(f"{label}:\n{text}" for _, label, text in case_texts(row.case))])
+    body = "\n\n".join([message, *details])
     return f"<{tag}{_attributes(message=message)}>{escape(_legal(body))}</{tag}>"
 
 
