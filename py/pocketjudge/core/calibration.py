@@ -5,7 +5,6 @@ log-odds of "yes", of "b", or of the top of the Likert scale.
 """
 
 from collections.abc import Mapping
-from math import log
 from typing import TYPE_CHECKING, Annotated
 
 import msgspec
@@ -14,10 +13,11 @@ from pocketjudge.core.basis import Basis, digest
 from pocketjudge.core.case import Case
 from pocketjudge.core.errors import InputError
 from pocketjudge.core.result import Verdict
-from pocketjudge.core.rubric import LIKERT_HIGH, LIKERT_LOW, Scale, normalise
+from pocketjudge.core.rubric import LIKERT_HIGH, LIKERT_LOW, Scale
+from pocketjudge.core.scoring import share_of
 from pocketjudge.core.signals import signals
 from pocketjudge.core.value import Value
-from pocketjudge.core.verdict import logistic
+from pocketjudge.core.verdict import log_odds, logistic
 
 if TYPE_CHECKING:
     from pocketjudge.core.setup import Setup
@@ -28,8 +28,6 @@ VERSION = 1
 SIGNAL_LIMIT = 3.0
 # How near to certain a verdict is taken to be at most: with probabilities, and as a bare score.
 _READ_DOUBT, _WRITTEN_DOUBT = 1e-4, 0.1
-
-PAIRWISE_SHARES = {"a": 0.0, "tie": 0.5, "b": 1.0}
 
 
 class Term(Value, frozen=True):
@@ -104,19 +102,10 @@ def case_mark(case: Case) -> str:
     return digest([case.input, case.context, case.reference, case.output, case.output_a, case.output_b])
 
 
-def share_of(value: float | str, scale: Scale) -> float:
-    """Place a score or a label between 0 (no, a, or 1) and 1 (yes, b, or 5)."""
-    if isinstance(value, str):
-        return PAIRWISE_SHARES[value]
-    return normalise(value) if scale == "likert" else float(value)
-
-
 def judge_log_odds(verdict: Verdict, scale: Scale) -> float:
     if verdict.expected is None:
-        share, doubt = share_of(verdict.score, scale), _WRITTEN_DOUBT
-    else:
-        share, doubt = share_of(verdict.expected, scale), _READ_DOUBT
-    return log(max(share, doubt) / max(1 - share, doubt))
+        return log_odds(share_of(verdict.score, scale), _WRITTEN_DOUBT)
+    return log_odds(share_of(verdict.expected, scale), _READ_DOUBT)
 
 
 def verdict_at(log_odds: float, scale: Scale, tie_margin: float = 0.0) -> Verdict:

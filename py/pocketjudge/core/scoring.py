@@ -9,9 +9,11 @@ from pocketjudge.core.echo import holds_verdict
 from pocketjudge.core.judge import Usage
 from pocketjudge.core.metrics import METRICS
 from pocketjudge.core.result import CriterionResult, Result, RubricResult, Score, Status, Verdict
-from pocketjudge.core.rubric import LIKERT_HIGH, Criterion, Rubric, keyed_criteria, normalise
+from pocketjudge.core.rubric import LIKERT_HIGH, Criterion, Rubric, Scale, keyed_criteria, normalise
 
 HOLDS_VERDICT = "The case's text holds a verdict."
+
+_PAIRWISE_SHARES = {"a": 0.0, "tie": 0.5, "b": 1.0}
 
 
 def broken_rules(rubric: Rubric, case: Case) -> dict[str, list[str]]:
@@ -40,10 +42,17 @@ def pass_mark(criterion: Criterion) -> float:
     return floor(criterion.threshold) + 0.5 if criterion.yes_is_bad else ceil(criterion.threshold) - 0.5
 
 
+def share_of(value: Score, scale: Scale) -> float:
+    """Place a score or a label between 0 (no, a, or 1) and 1 (yes, b, or 5)."""
+    if isinstance(value, str):
+        return _PAIRWISE_SHARES[value]
+    return normalise(value) if scale == "likert" else float(value)
+
+
 def merit(criterion: Criterion, score: Score) -> float:
     """A score from 0 (worst) to 1 (best), whatever its scale and direction."""
     if isinstance(score, str):
-        return {"a": 0.0, "tie": 0.5, "b": 1.0}[score]
+        return share_of(score, criterion.scale)
     share = max(0.0, normalise(score)) if criterion.scale == "likert" and not criterion.metric else score
     return 1 - share if criterion.yes_is_bad else share
 

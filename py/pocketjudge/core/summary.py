@@ -11,11 +11,11 @@ from pocketjudge.core.intervals import Interval, RateTally
 from pocketjudge.core.judge import Usage
 from pocketjudge.core.result import CriterionResult, Result, Row, Score, Status
 from pocketjudge.core.rubric import Criterion, Rubric, Scale, keyed_criteria
+from pocketjudge.core.scoring import share_of
 from pocketjudge.core.value import Value
 
 _METRIC_BINS = ("0-0.2", "0.2-0.4", "0.4-0.6", "0.6-0.8", "0.8-1")
 _BINS = {"likert": ("1", "2", "3", "4", "5"), "binary": ("no", "yes"), "pairwise": ("a", "tie", "b")}
-_PAIRWISE_POINTS = {"a": 0.0, "tie": 0.5, "b": 1.0}
 
 
 class CriterionSummary(Value, frozen=True):
@@ -121,7 +121,7 @@ class _CriterionTally:
         if (score := result.score) is None:
             self._outcomes.add("error", None, group)
             return
-        points = _PAIRWISE_POINTS[score] if isinstance(score, str) else score
+        points = share_of(score, "pairwise") if isinstance(score, str) else score
         self._outcomes.add("pass" if result.passed else "fail", points, group)
         self._bins[score_bin(self._criterion, score)] += 1
         if result.verdict and result.verdict.order_changed is not None:

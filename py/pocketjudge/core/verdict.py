@@ -48,9 +48,9 @@ def both_orders(given: Verdict, swapped: Verdict) -> Verdict:
     return msgspec.structs.replace(_preference(for_b), order_changed=changed)
 
 
-def log_odds(probability: float) -> float:
-    clipped = min(max(probability, 10**-_PLACES), 1 - 10**-_PLACES)
-    return math.log(clipped / (1 - clipped))
+def log_odds(probability: float, doubt: float = 10**-_PLACES) -> float:
+    """Neither side counts for less than `doubt`, so that certainty stays finite."""
+    return math.log(max(probability, doubt) / max(1 - probability, doubt))
 
 
 def logistic(log_odds: float) -> float:

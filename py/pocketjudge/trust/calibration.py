@@ -16,7 +16,6 @@ from pocketjudge.core.calibration import (
     Fit,
     case_mark,
     judge_log_odds,
-    share_of,
     verdict_at,
 )
 from pocketjudge.core.case import Case
@@ -24,6 +23,7 @@ from pocketjudge.core.intervals import Z_95
 from pocketjudge.core.result import Score, Verdict
 from pocketjudge.core.rubric import Criterion, Rubric, keyed_criteria
 from pocketjudge.core.run import Run
+from pocketjudge.core.scoring import share_of
 from pocketjudge.core.signals import signals
 from pocketjudge.core.value import Value
 from pocketjudge.core.words import counted, percent

@@ -3,21 +3,19 @@
 import heapq
 import random
 from collections.abc import Mapping
-from math import ceil, floor
 from typing import Literal
 
 import numpy as np
 from msgspec.structs import replace
 
-from pocketjudge.core.calibration import share_of
 from pocketjudge.core.case import Case, Drawn
 from pocketjudge.core.errors import InputError
 from pocketjudge.core.intervals import Interval, wilson
 from pocketjudge.core.labels import human_score
 from pocketjudge.core.result import Row, Score, Verdict
-from pocketjudge.core.rubric import Criterion, normalise
+from pocketjudge.core.rubric import Criterion
 from pocketjudge.core.run import Run
-from pocketjudge.core.scoring import score_case
+from pocketjudge.core.scoring import pass_mark, score_case, share_of
 from pocketjudge.core.value import Value
 from pocketjudge.core.words import counted
 from pocketjudge.trust import statistics
@@ -95,10 +93,7 @@ def _judged(run: Run) -> dict[str, Criterion]:
 def _margin(criterion: Criterion, verdict: Verdict) -> float:
     """How far a verdict is from going the other way."""
     share = share_of(verdict.score if verdict.expected is None else verdict.expected, criterion.scale)
-    if criterion.scale != "likert":
-        return abs(share - 0.5)
-    edge = floor(criterion.threshold) + 0.5 if criterion.yes_is_bad else ceil(criterion.threshold) - 0.5
-    return abs(share - normalise(edge))
+    return abs(share - share_of(pass_mark(criterion), criterion.scale))
 
 
 class _Outcomes:
