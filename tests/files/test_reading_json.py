@@ -3,9 +3,9 @@ import json
 import msgspec
 import numpy as np
 import pytest
-from msgspec.structs import replace
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from pocketjudge.core.case import Case
 from pocketjudge.core.errors import InputError
