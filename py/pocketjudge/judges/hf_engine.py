@@ -100,6 +100,8 @@ class Engine:
                 raise
             self._latest = Prefix()
             failure = GradingError(f"The device ran out of memory on a prompt of {batch[0].length:,} tokens.")
+        finally:
+            self._abandoned = bool
         # A case must not fail for a neighbour's fault.
         return [failure] if len(batch) == 1 else [self.run([request], abandoned)[0] for request in batch]
 
