@@ -1,7 +1,7 @@
 """What a user asks to have graded, with every name resolved and every case checked."""
 
 import os
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import dataclass, field
 from itertools import islice
@@ -20,8 +20,9 @@ from pocketjudge.files.calibrations import read_calibration
 from pocketjudge.files.case_spool import CaseSpool
 from pocketjudge.files.cases import cases_from_records, read_cases
 from pocketjudge.files.rubrics import load_rubric, rubric_from_text
+from pocketjudge.judges.authors import Authors
 from pocketjudge.judges.function import FunctionJudge
-from pocketjudge.judges.registry import DEFAULT_JUDGE, judge_kind, make_judge, model_name
+from pocketjudge.judges.registry import DEFAULT_JUDGE, judge_kind, make_judge
 from pocketjudge.run.grader import Grader
 
 PathLike = str | os.PathLike[str]
@@ -79,8 +80,7 @@ def _rubric(source: Any) -> Rubric:
 class Job:
     rubrics: tuple[Rubric, ...]
     options: Options
-    # The models that wrote the outputs, each with how to name it in a message.
-    _authors: dict[str, str] = field(default_factory=dict)
+    _authors: Authors = field(default_factory=Authors)
 
     def __post_init__(self) -> None:
         if unknown := self.options.keys() - Options.__annotations__.keys():
@@ -103,7 +103,7 @@ class Job:
         generating = self.options.get("generator") is not None
         read = read_cases if isinstance(source, str | os.PathLike) else cases_from_records
         cases = read(source, self.options.get("mapping"), need_output=not generating)
-        cases = self._noting_authors(islice(cases, self.options.get("limit")))
+        cases = self._authors.noting(islice(cases, self.options.get("limit")))
         return CaseSpool(ready_cases(cases, self.rubrics, generating=generating))
 
     @asynccontextmanager
@@ -148,21 +148,7 @@ class Job:
         stack.push_async_callback(model.close)
         return model
 
-    def _noting_authors(self, cases: Iterable[Case]) -> Iterator[Case]:
-        for case in cases:
-            if case.model:
-                self._authors.setdefault(case.model, f"The model of case {case.id}")
-            yield case
-
     def _refuse_self_grading(self, judge: object, generator: object) -> None:
-        def identity(model: object) -> object:
-            return model_name(model) if isinstance(model, str) else model
-
-        if judge is None or self.options.get("allow_self_grading"):
-            return
-        for author, who in ((generator, "The generator"), *self._authors.items()):
-            if identity(author) == identity(judge):
-                raise InputError(
-                    f"{who} is also the judge, and a model favours its own outputs. "
-                    "Choose another judge, or allow it with --allow-self-grading (allow_self_grading=True)."
-                )
+        if judge is not None and not self.options.get("allow_self_grading"):
+            how = "allow it with --allow-self-grading (allow_self_grading=True)"
+            self._authors.refuse_as_judge(judge, generator, how)

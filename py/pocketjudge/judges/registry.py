@@ -88,6 +88,8 @@ _DECORATIONS = re.compile(
     r"^(?:[a-z-]{2,6}\.)?(?:anthropic|meta|mistral|amazon|cohere|openai|qwen|google)\."
     # Snapshot dates, Bedrock's and Vertex's versions, aliases and file endings.
     r"|-v\d+(?::\d+k?)+$|(?<=\d)-v1$|(?:-v\d+)?@.*$|-\d{4}-?\d\d-?\d\d(?=$|-v\d)|[-:]latest$|\.gguf$"
+    # WebLLM's quantisations.
+    r"|-q\df\d\d(?:_\d)?-mlc(?:-1k)?$"
 )
 
 

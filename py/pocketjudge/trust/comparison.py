@@ -88,7 +88,16 @@ def compare(baseline: Run, run: Run) -> Comparison:
             f"These runs cannot be compared. What differs: {'; '.join(differences)}. "
             "Grade both sets of outputs the same way."
         )
-    keys = list(criteria_of(run))
+    return contrast(baseline, run)
+
+
+def contrast(baseline: Run, run: Run) -> Comparison:
+    """Compare runs however they were graded, on the criteria that they share.
+
+    Where the setups differ, a change may come from the grading, and so cannot gate a release.
+    """
+    shared = criteria_of(baseline)
+    keys = [key for key in criteria_of(run) if key in shared]
     old, new = _entries(baseline, keys), _entries(run, keys)
     pairing = pair([entry.identity for entry in old], [entry.identity for entry in new])
     places = sorted(pairing.by_id + pairing.by_input)

@@ -15,10 +15,11 @@ from pocketjudge.core.labels import human_score
 from pocketjudge.core.result import Row, Score, Verdict
 from pocketjudge.core.rubric import Criterion
 from pocketjudge.core.run import Run
-from pocketjudge.core.scoring import pass_mark, score_case, share_of
+from pocketjudge.core.scoring import score_case
 from pocketjudge.core.value import Value
 from pocketjudge.core.words import counted
 from pocketjudge.trust import statistics
+from pocketjudge.trust.doubt import margin
 from pocketjudge.trust.human import LabelReader, as_verdict, criteria_of, label_passes
 from pocketjudge.trust.rescoring import held_out_result
 from pocketjudge.trust.statistics import Floats, Ints, rounded, rounded_interval
@@ -75,7 +76,7 @@ def choose(run: Run, purpose: Purpose, count: int, seed: int = 0) -> list[Pick]:
         if drawn == "random":
             return None if case.drawn == "random" and is_labelled(case) else (0, lot)
         margins = [
-            _margin(criterion, verdict)
+            margin(criterion, verdict)
             for key, criterion in judged.items()
             if (verdict := row.result.criteria[key].verdict) and human_score(case, key, criterion) is None
         ]
@@ -88,12 +89,6 @@ def choose(run: Run, purpose: Purpose, count: int, seed: int = 0) -> list[Pick]:
 
 def _judged(run: Run) -> dict[str, Criterion]:
     return {key: criterion for key, criterion in criteria_of(run).items() if not criterion.metric}
-
-
-def _margin(criterion: Criterion, verdict: Verdict) -> float:
-    """How far a verdict is from going the other way."""
-    share = share_of(verdict.score if verdict.expected is None else verdict.expected, criterion.scale)
-    return abs(share - share_of(pass_mark(criterion), criterion.scale))
 
 
 class _Outcomes:
