@@ -1,20 +1,19 @@
 """The run loop spread over a Ray cluster. Each worker holds a judge, and only the driver writes."""
 
 import asyncio
-import logging
 import os
 from collections.abc import Iterator
 from contextlib import AsyncExitStack, contextmanager
-from importlib.util import find_spec
 from itertools import islice
 from typing import Any
 
 import msgspec
 
 from pocketjudge.api.job import Job
+from pocketjudge.api.ray_session import ray_session
 from pocketjudge.core.case import Case
 from pocketjudge.core.check import Check
-from pocketjudge.core.errors import InputError, JudgeError, PocketJudgeError
+from pocketjudge.core.errors import JudgeError, PocketJudgeError
 from pocketjudge.core.result import Result
 from pocketjudge.core.setup import Setup
 from pocketjudge.files.run_file import RunFile
@@ -33,7 +32,10 @@ _Graded = list[tuple[int, Case, Result]]
 class _Worker:
     """Lives in a Ray actor. Our own errors are returned, since Ray would wrap them in a traceback."""
 
-    def __init__(self, job: Job, setup: Setup | None = None, check: Check | None = None) -> None:
+    def __init__(
+        self, job: Job, environment: dict[str, str], setup: Setup | None = None, check: Check | None = None
+    ) -> None:
+        os.environ.update(environment)
         self._job, self._setup, self._check = job, setup, check
         self._loop = asyncio.new_event_loop()
         self._stack = AsyncExitStack()
@@ -75,7 +77,8 @@ class _Worker:
         graded: _Graded = []
 
         async def grade(numbered: tuple[int, Case]) -> None:
-            graded.append((numbered[0], *await self._grader.complete_and_grade(numbered[1])))
+            case, result = await self._grader.complete_and_grade(numbered[1])
+            graded.append((numbered[0], case, result))
 
         await for_each(batch, grade, self._grader.concurrency)
         return graded
@@ -90,12 +93,13 @@ def _returned(value: Any) -> Any:
 class Cluster:
     """A first worker settles the setup and the judge check, so that the driver needs no model."""
 
-    def __init__(self, job: Job, workers: int, gpus: float) -> None:
+    def __init__(self, job: Job, workers: int, gpus: float, environment: dict[str, str]) -> None:
         import ray
 
-        self._job, self._workers = job, workers
-        self._resources = {"num_cpus": 1, "num_gpus": gpus}
-        self._scout: Any = ray.remote(_Worker).options(**self._resources).remote(job)
+        self._job, self._workers, self._environment = job, workers, environment
+        self._resources: dict[str, Any] = {"num_cpus": 1, "num_gpus": gpus}
+        scout: Any = ray.remote(_Worker)
+        self._scout = scout.options(**self._resources).remote(job, environment)
         self.setup: Setup = _returned(ray.get(self._scout.setup.remote()))
 
     def grade(self, run: RunFile, on_row: OnRow | None = None) -> None:
@@ -114,7 +118,7 @@ class Cluster:
             graded = ray.data.from_items(items, override_num_blocks=len(items)).map_batches(
                 _Worker,
                 batch_size=1,
-                fn_constructor_args=(job, self.setup, check),
+                fn_constructor_args=(job, self._environment, self.setup, check),
                 compute=ray.data.ActorPoolStrategy(size=self._workers),
                 **self._resources,
             )
@@ -127,26 +131,5 @@ class Cluster:
 
 @contextmanager
 def connected(job: Job, address: str, workers: int, gpus: float = 0) -> Iterator[Cluster]:
-    """`address` is a cluster's, or "local" to start one on this machine."""
-    if not find_spec("ray"):
-        raise InputError(
-            '--ray needs the "ray" extra. In a checkout of Pocket Judge, run: pip install ".[ray]"'
-        )
-    # Usage statistics are also what makes Ray ask a cloud's metadata service where it runs.
-    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-    local: dict[str, Any] = {}
-    if address == "local":
-        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
-        local = {"_node_ip_address": "127.0.0.1", "include_dashboard": False, "num_cpus": workers}
-    import ray
-
-    try:
-        ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **local)
-    except (ConnectionError, ValueError) as error:
-        raise InputError(f"Cannot reach the Ray cluster at {address}: {error}") from None
-    try:
-        ray.data.DataContext.get_current().enable_progress_bars = False
-        logging.getLogger("ray.data").setLevel(logging.CRITICAL)
-        yield Cluster(job, workers, gpus)
-    finally:
-        ray.shutdown()
+    with ray_session(address, workers) as environment:
+        yield Cluster(job, workers, gpus, environment)

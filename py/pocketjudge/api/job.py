@@ -101,8 +101,11 @@ class Job:
     def spool(self, source: CaseSource) -> CaseSpool:
         """Read and check every case, before a model is downloaded or a call is paid for."""
         generating = self.options.get("generator") is not None
-        read = read_cases if isinstance(source, str | os.PathLike) else cases_from_records
-        cases = read(source, self.options.get("mapping"), need_output=not generating)
+        mapping = self.options.get("mapping")
+        if isinstance(source, str | os.PathLike):
+            cases = read_cases(source, mapping, need_output=not generating)
+        else:
+            cases = cases_from_records(source, mapping, need_output=not generating)
         cases = self._authors.noting(islice(cases, self.options.get("limit")))
         return CaseSpool(ready_cases(cases, self.rubrics, generating=generating))
 
