@@ -83,7 +83,7 @@ def test_written_verdicts_gain_from_overlap_unless_the_rubric_ignores_the_refere
     assert (report.accepted, report.after.accuracy == 1) == (not ignores, not ignores)
 
 
-def pairwise_calibration(yes_is_bad=False):
+def pairwise_calibration():
     """People prefer the longer answer, and call it a tie between two of a length."""
     random = np.random.default_rng(0)
     graded = []
@@ -91,13 +91,12 @@ def pairwise_calibration(yes_is_bad=False):
         label = "a" if a > b else "b" if b > a else "tie"
         case = Case(input=str(at), output_a="word " * a, output_b="word " * b, human={"good": label})
         graded.append((case, verdict_at(random.normal(), "pairwise")))
-    run = made_run(graded, setup_for("pairwise", yes_is_bad=yes_is_bad))
+    run = made_run(graded, setup_for("pairwise"))
     return run, calibrate(run).calibration
 
 
-@pytest.mark.parametrize("yes_is_bad", [False, True])
-def test_pairwise_learns_winners_and_ties(yes_is_bad):
-    found = agreement(calibrated(*pairwise_calibration(yes_is_bad)))
+def test_pairwise_learns_winners_and_ties():
+    found = agreement(calibrated(*pairwise_calibration()))
     assert found.accuracy > 0.75
     assert found.confusion[1][1] > 5
 

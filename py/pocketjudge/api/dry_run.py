@@ -1,10 +1,11 @@
 """What a run would send, and how many tokens that is, with no call to a model."""
 
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from itertools import chain
 
 from pocketjudge.api.job import Job
 from pocketjudge.core.case import Case
-from pocketjudge.core.controls import controls_of
+from pocketjudge.core.controls import controls_of, general_controls, general_scales
 from pocketjudge.core.errors import GradingError
 from pocketjudge.core.judge import Message, Mode, ReadPrompt, WritePrompt
 from pocketjudge.core.prompt import conversations, prompts
@@ -106,7 +107,7 @@ async def dry_run(job: Job, cases: Iterable[Case]) -> DryRun:
     )
 
 
-def _controls(rubrics: Iterable[Rubric]) -> Iterator[tuple[Rubric, Case]]:
-    for rubric in rubrics:
-        for control in controls_of(rubric):
-            yield from ((control.rubric, case) for case in (control.case, control.padded) if case)
+def _controls(rubrics: Sequence[Rubric]) -> Iterator[tuple[Rubric, Case]]:
+    scales = {scale for rubric in rubrics for scale in general_scales(rubric)}
+    for control in chain(*map(controls_of, rubrics), *map(general_controls, scales)):
+        yield from ((control.rubric, case) for case in (control.case, control.padded) if case)

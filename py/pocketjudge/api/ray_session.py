@@ -23,7 +23,6 @@ def ray_session(address: str, workers: int) -> Iterator[dict[str, str]]:
             '--ray needs the "ray" extra. In a checkout of Pocket Judge, run: pip install ".[ray]"'
         )
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "warning")
     with TemporaryDirectory() as spare_home:
         environment = _start_local(workers, Path(spare_home)) if address == "local" else _join(address)
         import ray

@@ -38,4 +38,9 @@ class Check(Value, frozen=True):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return tuple(f"{key}: {note}" for key, check in self.criteria.items() for note in check.notes)
+        """Each note once, with the criteria that it is about."""
+        about: dict[str, list[str]] = {}
+        for key, check in self.criteria.items():
+            for note in check.notes:
+                about.setdefault(note, []).append(key)
+        return tuple(f"{', '.join(keys)}: {note}" for note, keys in about.items())

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from pocketjudge.core import general_cases
 from pocketjudge.core.case import Case
 from pocketjudge.core.check import CriterionCheck
 from pocketjudge.core.labels import human_score
 from pocketjudge.core.lean import fit_lean, without_lean
 from pocketjudge.core.result import Score, Verdict
-from pocketjudge.core.rubric import Criterion, Rubric
+from pocketjudge.core.rubric import Criterion, Rubric, Scale
 from pocketjudge.core.scoring import merit, passes
 from pocketjudge.core.words import counted, percent
 
@@ -51,6 +52,34 @@ def controls_of(rubric: Rubric) -> Iterator[Control]:
     # One case cannot be both good and bad, so alone it shows nothing.
     for number, (judged_with, case) in enumerate(held_out if len(held_out) > 1 else ()):
         yield Control(judged_with, case, _padded(case) if number < _PADDED_CONTROLS else None)
+
+
+def general_controls(scale: Scale) -> list[Control]:
+    """They carry no instructions of the user's, so they show the judge's lean and not the rubric's strictness."""
+    return [
+        Control(Rubric("general", (Criterion("general", control.question, scale),)), control.case, None)
+        for control in general_cases.CONTROLS
+    ]
+
+
+def general_scales(rubric: Rubric) -> list[Scale]:
+    """The scales on which a rubric has nothing of its own to measure a lean with."""
+    borrows = rubric.borrows_examples and not rubric.controls
+    return sorted({criterion.scale for criterion in rubric.judged}) if borrows else []
+
+
+def assess_generally(criterion: Criterion, verdicts: Sequence[Verdict | str]) -> CriterionCheck:
+    """Other questions can show a lean, but not that the judge understands this one, so it stays unchecked."""
+    plain = Criterion(criterion.name, scale=criterion.scale, yes_is_bad=criterion.yes_is_bad)
+    labels = (control.score if plain.scale == "likert" else control.score > 3 for control in general_cases.CONTROLS)
+    trials = [
+        Trial(Case(human={plain.name: label}), verdict, None) for label, verdict in zip(labels, verdicts, strict=True)
+    ]
+    found = assess(plain, trials, correct_lean=True)
+    notes = found.notes
+    if found.state == "failed":
+        notes = (f"Even on everyday questions, the judge gets only {found.right} of {found.controls} right.",)
+    return CriterionCheck("unchecked", errors=found.errors, lean=found.lean, notes=notes)
 
 
 def _padded(case: Case) -> Case:

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import cycle
 
-import msgspec
+from msgspec.structs import replace
 
+from pocketjudge.core import general_cases
 from pocketjudge.core.case import SUPPORTING_FIELDS, Case
 from pocketjudge.core.escape import escape
 from pocketjudge.core.judge import Message, Mode, Question, ReadPrompt, WritePrompt
@@ -51,7 +53,7 @@ def prompts(rubric: Rubric, case: Case, mode: Mode) -> list[ReadPrompt | WritePr
     """All that a judge is sent for one case: one prompt, or for a pair, one as given and one swapped."""
     orders = [case]
     if rubric.scale == "pairwise":
-        orders.append(msgspec.structs.replace(case, output_a=case.output_b, output_b=case.output_a))
+        orders.append(replace(case, output_a=case.output_b, output_b=case.output_a))
     return [
         read_prompt(rubric, shown) if mode == "read" else write_prompt(rubric, shown, think=mode == "think")
         for shown in orders
@@ -97,6 +99,15 @@ def _question(criterion: Criterion) -> Question:
     return Question(f"{criterion.question} {_READ_ASKS[criterion.scale]}", tuple(read_labels(criterion)))
 
 
+def _general_readings(rubric: Rubric) -> Iterator[Message]:
+    """Where a rubric has two scales, the examples take turns at them."""
+    scales = sorted({criterion.scale for criterion in rubric.judged})
+    for example, scale in zip(general_cases.EXAMPLES, cycle(scales)):
+        question = _question(Criterion("", example.question, scale))
+        yield Message("user", _shown(replace(rubric, ignores=()), example.case) + question.text)
+        yield Message("assistant", str(example.score) if scale == "likert" else "Yes" if example.score > 3 else "No")
+
+
 def _worked_readings(rubric: Rubric) -> Iterator[Message]:
     for number, example in enumerate(rubric.examples):
         # An example's text is shown once. Each criterion takes its turn at following that text
@@ -113,7 +124,8 @@ def _worked_readings(rubric: Rubric) -> Iterator[Message]:
 @lru_cache(maxsize=64)
 def _read_parts(rubric: Rubric) -> tuple[tuple[Message, ...], tuple[Question, ...]]:
     notes = list(dict.fromkeys(_SCALE_NOTES[criterion.scale] for criterion in rubric.judged))
-    return (_system(rubric, notes), *_worked_readings(rubric)), tuple(map(_question, rubric.judged))
+    examples = _general_readings(rubric) if rubric.borrows_examples else _worked_readings(rubric)
+    return (_system(rubric, notes), *examples), tuple(map(_question, rubric.judged))
 
 
 def _written_options(criterion: Criterion) -> str:

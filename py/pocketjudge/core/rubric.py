@@ -51,6 +51,11 @@ class Rubric(Value, frozen=True):
         return ("output_a", "output_b") if self.scale == "pairwise" else ("output",)
 
     @property
+    def borrows_examples(self) -> bool:
+        """Whether `read` falls back on the general examples, which show single answers."""
+        return not self.examples and self.scale != "pairwise"
+
+    @property
     def judged(self) -> tuple[Criterion, ...]:
         """The criteria that take a judge."""
         return tuple(criterion for criterion in self.criteria if criterion.metric is None)

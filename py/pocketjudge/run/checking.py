@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from pocketjudge.core.check import Check
-from pocketjudge.core.controls import Control, Trial, assess, controls_of
+from pocketjudge.core.controls import Control, Trial, assess, assess_generally, controls_of, general_controls, general_scales
 from pocketjudge.core.judge import Usage
-from pocketjudge.core.rubric import Rubric
+from pocketjudge.core.rubric import Rubric, Scale
+from pocketjudge.core.result import Verdict
 from pocketjudge.core.scoring import judged_by_rubric
 from pocketjudge.run.asking import Asker
 from pocketjudge.run.workers import for_each
@@ -13,6 +14,7 @@ from pocketjudge.run.workers import for_each
 
 async def check_judge(rubrics: tuple[Rubric, ...], asker: Asker) -> Check:
     criteria, usage = {}, Usage()
+    general: dict[Scale, list[Verdict | str]] = {}
     for rubric, judged in zip(rubrics, judged_by_rubric(rubrics), strict=True):
         if not judged:
             continue
@@ -21,6 +23,13 @@ async def check_judge(rubrics: tuple[Rubric, ...], asker: Asker) -> Check:
         for place, (key, criterion) in enumerate(judged.items()):
             trials = [by_criterion[place] for by_criterion in tried]
             criteria[key] = assess(criterion, trials, correct_lean=asker.mode == "read")
+        for scale in general_scales(rubric) if asker.mode == "read" else ():
+            if scale not in general:
+                tried, spent = await _try_controls(general_controls(scale), asker)
+                general[scale] = [trial.verdict for [trial] in tried]
+                usage += spent
+            on_scale = {key: criterion for key, criterion in judged.items() if criterion.scale == scale}
+            criteria |= {key: assess_generally(criterion, general[scale]) for key, criterion in on_scale.items()}
     return Check(criteria, usage)
 
 

@@ -91,8 +91,6 @@ class _Gathered:
         self.judged.append(judge_log_odds(verdict, self.criterion.scale))
         if label is None:
             return
-        if isinstance(label, str):
-            label = as_verdict(self.criterion, label)
         self.counts["seen"] += 1
         if len(self.labelled) < MAX_LABELS:
             self.labelled.append(_Labelled(case, verdict, label))

@@ -42,12 +42,9 @@ def label_passes(criterion: Criterion, label: Score) -> bool:
     return passes(criterion, int(label + 0.5))
 
 
-def as_verdict(criterion: Criterion, label: Score) -> Score:
+def as_verdict(label: Score) -> Score:
     """The score that a judge who agreed with this label would give."""
-    if not isinstance(label, str):
-        return int(label + 0.5)
-    # A label names the winner, and where yes is bad a verdict names the loser.
-    return {"a": "b", "b": "a"}.get(label, label) if criterion.yes_is_bad else label
+    return label if isinstance(label, str) else int(label + 0.5)
 
 
 class LabelReader:

@@ -162,7 +162,7 @@ def estimate(run: Run) -> Estimate:
 
 def _passes_with_people(run: Run, case: Case, labels: Mapping[str, Score]) -> bool:
     """People take the judge's place. Rules and metrics stand."""
-    verdicts = {key: Verdict(as_verdict(criterion, labels[key])) for key, criterion in _judged(run).items()}
+    verdicts = {key: Verdict(as_verdict(labels[key])) for key in _judged(run)}
     return score_case(case, run.setup.rubrics, verdicts).status == "pass"
 
 
