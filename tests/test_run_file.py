@@ -74,7 +74,7 @@ def test_a_file_cut_anywhere_in_its_results_resumes_whole(path):
     for length in range(whole.index(b'{"type":"result"'), len(whole), 37):
         path.write_bytes(whole[:length])
         run = graded_run(path, CASES, RUBRIC)
-        assert run.summary().usage["prompt_tokens"] == 50
+        assert (run.summary().passed, run.summary().failed) == (3, 2)
         assert statuses(run) == STATUSES
 
 

@@ -79,7 +79,7 @@ def test_one_reply_without_probabilities_fails_only_its_case():
 def test_an_outage_during_the_probe_is_not_a_no():
     with MockServer(error(503)) as server:
         judge = judge_at(server)
-        with pytest.raises(JudgeError, match=r"Could not find out.*503"):
+        with pytest.raises(GradingError, match="503"):
             can_read(judge)
         server.answers = [YES]
         assert can_read(judge) is True

@@ -1,5 +1,6 @@
 """A local Ray, on loopback, against a scripted server."""
 
+import itertools
 import json
 import os
 import signal
@@ -37,10 +38,10 @@ def test_ray_gives_the_results_of_one_process_though_a_worker_is_killed(tmp_path
         "".join(json.dumps({"output": str(n)}) + "\n" for n in range(CASES))
     )
     (tmp_path / "rubric.txt").write_text("Is it fine?")
-    killed = []
+    calls, killed = itertools.count(), []
 
     def answer_and_kill(request):
-        if len(server.requests) > CASES + 40 and not killed:
+        if next(calls) == CASES + 40:
             killed.append(a_worker(driver))
             killed[0].send_signal(signal.SIGKILL)
         return by_number(request)
@@ -58,9 +59,11 @@ def test_ray_gives_the_results_of_one_process_though_a_worker_is_killed(tmp_path
         command = [sys.executable, "-m", "pocketjudge", "run", "cases.jsonl", "--rubric", "rubric.txt"]
         command += ["--judge", "openai:m", "--base-url", server.url, "--mode", "write", "--no-cache"]
         for options in (["--out", "one"], ["--out", "many", "--ray", "local", "--concurrency", "1"]):
-            with subprocess.Popen([*command, *options], cwd=tmp_path, env=environment) as driver:
+            words = [*command, *options, "--json"]
+            with subprocess.Popen(words, cwd=tmp_path, env=environment, stdout=subprocess.PIPE) as driver:
                 try:
-                    assert driver.wait(timeout=150) == 3
+                    assert json.loads(driver.communicate(timeout=150)[0])["errors"] == 1
+                    assert driver.returncode == 3
                 finally:
                     driver.kill()
 

@@ -17,6 +17,7 @@ from pocketjudge.core.errors import JudgeError, PocketJudgeError
 from pocketjudge.core.result import Result
 from pocketjudge.core.setup import Setup
 from pocketjudge.files.run_file import RunFile
+from pocketjudge.run.grader import Grader
 from pocketjudge.run.loop import OnRow, Recorder
 from pocketjudge.run.workers import for_each
 
@@ -52,10 +53,12 @@ class _Worker:
         return setup
 
     def prepare(self, settled: Check | None) -> Check | PocketJudgeError | None:
+        self._grader.applied_check = settled
         try:
-            check: Check | None = self._loop.run_until_complete(self._grader.prepare(settled))
+            self._loop.run_until_complete(self._grader.prepare())
         except PocketJudgeError as error:
             return error
+        check: Check | None = self._grader.applied_check
         return check
 
     def __call__(self, block: dict[str, Any]) -> dict[str, list[str]]:
@@ -67,21 +70,25 @@ class _Worker:
                     )
                 _returned(self.prepare(self._check))
             batches = (msgspec.json.decode(batch, type=_Batch) for batch in block["batch"])
-            graded = self._loop.run_until_complete(self._grade([case for batch in batches for case in batch]))
+            graded = self._loop.run_until_complete(
+                _grade(self._grader, [case for batch in batches for case in batch])
+            )
         except PocketJudgeError as error:
             self._grader = None
             return {"graded": ["[]"], "error": [str(error)]}
         return {"graded": [msgspec.json.encode(graded).decode()], "error": [""]}
 
-    async def _grade(self, batch: _Batch) -> _Graded:
-        graded: _Graded = []
 
-        async def grade(numbered: tuple[int, Case]) -> None:
-            case, result = await self._grader.complete_and_grade(numbered[1])
-            graded.append((numbered[0], case, result))
+async def _grade(grader: Grader, batch: _Batch) -> _Graded:
+    """Not a method: Ray runs a class that has an async method on a loop of its own."""
+    graded: _Graded = []
 
-        await for_each(batch, grade, self._grader.concurrency)
-        return graded
+    async def grade(numbered: tuple[int, Case]) -> None:
+        case, result = await grader.complete_and_grade(numbered[1])
+        graded.append((numbered[0], case, result))
+
+    await for_each(batch, grade, grader.concurrency)
+    return graded
 
 
 def _returned(value: Any) -> Any:

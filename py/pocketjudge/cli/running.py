@@ -2,11 +2,11 @@
 
 import asyncio
 import math
-import re
 import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, redirect_stdout
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -30,6 +30,8 @@ from pocketjudge.files.run_file import RunFile
 from pocketjudge.run.loop import grade_run
 
 RUNS_FOLDER = Path("pocketjudge-runs")
+
+_Opener = Callable[[Setup], AbstractContextManager[RunFile]]
 
 
 class RayOptions(NamedTuple):
@@ -71,54 +73,50 @@ def parse_mapping(pairs: list[str]) -> dict[str, str]:
 
 def run(job: Job, cases: Path, out: Path | None, gate: Gate, ray: RayOptions | None, as_json: bool) -> Exit:
     with closing(job.spool(cases)) as spool:
-
-        @contextmanager
-        def opened(setup: Setup) -> Iterator[RunFile]:
-            with writing(out or _default_path(cases, setup, spool), setup, spool) as run_file:
-                if run_file.finished:
-                    complain(
-                        f"Resuming {run_file.path}: {run_file.finished:,} of {len(run_file):,} are done."
-                    )
-                try:
-                    yield run_file
-                except BaseException:
-                    if run_file.finished:
-                        complain(
-                            f"Stopped with {run_file.finished:,} of {len(run_file):,} cases kept in "
-                            f"{run_file.path}. The same command again resumes."
-                        )
-                    raise
-
-        def report(run_file: RunFile) -> Exit:
-            summary = run_file.summary()
-            status, message = gate.verdict(summary)
-            print_run(run_file, summary, as_json)
-            if message:
-                complain(message)
-            return status
-
-        async def here() -> Exit:
-            async with job.grader() as grader:
-                with opened(grader.setup) as run_file:
-                    with progress(run_file) as on_row:
-                        await grade_run(run_file, grader, on_row)
-                    return report(run_file)
-
+        opened = partial(_opened, cases, spool, out)
         if job.judge and sys.stderr.isatty():
-            complain(f"Starting the judge, {_shown_judge(job)} ...")
-        if ray is None:
-            return asyncio.run(here())
-        from pocketjudge.api.cluster import connected
+            complain("Starting the judge ...")
+        # Libraries print, and standard output is kept for the result.
+        with redirect_stdout(sys.stderr):
+            path = _grade_on_ray(job, opened, ray) if ray else asyncio.run(_grade_here(job, opened))
+    with RunFile.open(path) as run_file:
+        summary = run_file.summary()
+        print_run(run_file, summary, as_json)
+    status, message = gate.verdict(summary)
+    if message:
+        complain(message)
+    return status
 
-        with connected(job, *ray) as cluster, opened(cluster.setup) as run_file:
-            with progress(run_file) as on_row:
-                cluster.grade(run_file, on_row)
-            return report(run_file)
+
+async def _grade_here(job: Job, opened: _Opener) -> Path:
+    async with job.grader() as grader:
+        with opened(grader.setup) as run_file, progress(run_file) as on_row:
+            await grade_run(run_file, grader, on_row)
+    return run_file.path
 
 
-def _shown_judge(job: Job) -> str:
-    # A URL given by mistake may hold a key.
-    return re.sub(r"//\S*", "//...", str(job.judge))
+def _grade_on_ray(job: Job, opened: _Opener, ray: RayOptions) -> Path:
+    from pocketjudge.api.cluster import connected
+
+    with connected(job, *ray) as cluster, opened(cluster.setup) as run_file, progress(run_file) as on_row:
+        cluster.grade(run_file, on_row)
+    return run_file.path
+
+
+@contextmanager
+def _opened(cases: Path, spool: CaseSpool, out: Path | None, setup: Setup) -> Iterator[RunFile]:
+    with writing(out or _default_path(cases, setup, spool), setup, spool) as run_file:
+        if run_file.finished:
+            complain(f"Resuming {run_file.path}: {run_file.finished:,} of {len(run_file):,} are done.")
+        try:
+            yield run_file
+        except BaseException:
+            if run_file.finished:
+                complain(
+                    f"Stopped with {run_file.finished:,} of {len(run_file):,} cases kept in "
+                    f"{run_file.path}. The same command again resumes."
+                )
+            raise
 
 
 def _default_path(cases: Path, setup: Setup, spool: CaseSpool) -> Path:

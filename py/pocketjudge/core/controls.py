@@ -55,7 +55,7 @@ def controls_of(rubric: Rubric) -> Iterator[Control]:
 
 
 def general_controls(scale: Scale) -> list[Control]:
-    """They carry no instructions of the user's, so they show the judge's lean and not the rubric's strictness."""
+    """Without the user's instructions, they show the judge's lean and not the rubric's strictness."""
     return [
         Control(Rubric("general", (Criterion("general", control.question, scale),)), control.case, None)
         for control in general_cases.CONTROLS
@@ -71,9 +71,12 @@ def general_scales(rubric: Rubric) -> list[Scale]:
 def assess_generally(criterion: Criterion, verdicts: Sequence[Verdict | str]) -> CriterionCheck:
     """Other questions can show a lean, but not that the judge understands this one, so it stays unchecked."""
     plain = Criterion(criterion.name, scale=criterion.scale, yes_is_bad=criterion.yes_is_bad)
-    labels = (control.score if plain.scale == "likert" else control.score > 3 for control in general_cases.CONTROLS)
+    labels = (
+        control.score if plain.scale == "likert" else control.score > 3 for control in general_cases.CONTROLS
+    )
     trials = [
-        Trial(Case(human={plain.name: label}), verdict, None) for label, verdict in zip(labels, verdicts, strict=True)
+        Trial(Case(human={plain.name: label}), verdict, None)
+        for label, verdict in zip(labels, verdicts, strict=True)
     ]
     found = assess(plain, trials, correct_lean=True)
     notes = found.notes

@@ -105,7 +105,9 @@ def _general_readings(rubric: Rubric) -> Iterator[Message]:
     for example, scale in zip(general_cases.EXAMPLES, cycle(scales)):
         question = _question(Criterion("", example.question, scale))
         yield Message("user", _shown(replace(rubric, ignores=()), example.case) + question.text)
-        yield Message("assistant", str(example.score) if scale == "likert" else "Yes" if example.score > 3 else "No")
+        yield Message(
+            "assistant", str(example.score) if scale == "likert" else "Yes" if example.score > 3 else "No"
+        )
 
 
 def _worked_readings(rubric: Rubric) -> Iterator[Message]:

@@ -102,10 +102,6 @@ class ChatJudge:
                 await self._first_token(_PROBE)
         except _NoProbabilities:
             return False
-        except GradingError as error:
-            raise JudgeError(
-                f"Could not find out whether {self._model} gives probabilities. {error}"
-            ) from None
         return True
 
     async def read(self, prompt: ReadPrompt) -> Reading:

@@ -41,14 +41,7 @@ class Asker:
     @classmethod
     async def start(cls, judge: Judge, mode: Mode | None, cache: Cache | None) -> "Asker":
         info = await judge.load()
-        if mode is None:
-            # Only a yes is remembered: a server may gain probabilities, and a loss of them is reported.
-            key = cache_key(info, "can_read")
-            reads = (cache is not None and cache.get(key) is not None) or await judge.can_read()
-            if reads and cache is not None:
-                cache.put(key, b"true")
-            mode = "read" if reads else "think"
-        return cls(judge, info, mode, cache)
+        return cls(judge, info, mode or await _default_mode(judge, info, cache), cache)
 
     async def ask(self, rubric: Rubric, case: Case) -> tuple[Answers, Usage]:
         asked = prompts(rubric, case, self.mode)
@@ -88,6 +81,21 @@ class Asker:
         if isinstance(given, str):
             return given
         return swapped if isinstance(swapped, str) else both_orders(given, swapped)
+
+
+async def _default_mode(judge: Judge, info: JudgeInfo, cache: Cache | None) -> Mode:
+    # Only a yes is remembered: a server may gain probabilities, and a loss of them is reported.
+    key = cache_key(info, "can_read")
+    if cache is not None and cache.get(key) is not None:
+        return "read"
+    try:
+        reads = await judge.can_read()
+    except GradingError:
+        # An outage is not a no. The run begins, so that its cases become errors that can be resumed.
+        return "read"
+    if reads and cache is not None:
+        cache.put(key, b"true")
+    return "read" if reads else "think"
 
 
 def _sound_reading(criterion: Criterion, probabilities: dict[str, float]) -> Verdict | str:

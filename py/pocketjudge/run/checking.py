@@ -3,10 +3,18 @@
 from collections.abc import Sequence
 
 from pocketjudge.core.check import Check
-from pocketjudge.core.controls import Control, Trial, assess, assess_generally, controls_of, general_controls, general_scales
+from pocketjudge.core.controls import (
+    Control,
+    Trial,
+    assess,
+    assess_generally,
+    controls_of,
+    general_controls,
+    general_scales,
+)
 from pocketjudge.core.judge import Usage
-from pocketjudge.core.rubric import Rubric, Scale
 from pocketjudge.core.result import Verdict
+from pocketjudge.core.rubric import Rubric, Scale
 from pocketjudge.core.scoring import judged_by_rubric
 from pocketjudge.run.asking import Asker
 from pocketjudge.run.workers import for_each
@@ -29,7 +37,9 @@ async def check_judge(rubrics: tuple[Rubric, ...], asker: Asker) -> Check:
                 general[scale] = [trial.verdict for [trial] in tried]
                 usage += spent
             on_scale = {key: criterion for key, criterion in judged.items() if criterion.scale == scale}
-            criteria |= {key: assess_generally(criterion, general[scale]) for key, criterion in on_scale.items()}
+            criteria |= {
+                key: assess_generally(criterion, general[scale]) for key, criterion in on_scale.items()
+            }
     return Check(criteria, usage)
 
 

@@ -1,5 +1,6 @@
 """Grade one case: rules first, then the judge."""
 
+import asyncio
 from collections.abc import Sequence
 
 from pocketjudge.core.calibration import Calibration
@@ -25,7 +26,9 @@ class Grader:
         self._asker = asker
         self._generator = generator
         self._judged = judged_by_rubric(setup.rubrics)
-        self._check: Check | None = None
+        # The check whose leans are taken off every verdict. A resumed run hands in its own.
+        self.applied_check: Check | None = None
+        self._checking = asyncio.Lock()
 
     @classmethod
     async def start(
@@ -69,10 +72,11 @@ class Grader:
         """Try the judge on the rubrics' controls, in any mode."""
         return await check_judge(self.setup.rubrics, self._asker) if self._asker else Check({})
 
-    async def prepare(self, settled: Check | None = None) -> Check | None:
-        """Take a run's earlier check, or make one. It runs unasked only in `read`, where it is cheap."""
-        self._check = settled or (await self.check() if self.setup.mode == "read" else Check({}))
-        return self._check if self._check.criteria else None
+    async def prepare(self) -> None:
+        """The check runs unasked only in `read`, where it is cheap, and only once a case needs the judge."""
+        if self.applied_check is None and self.setup.mode == "read":
+            async with self._checking:
+                self.applied_check = self.applied_check or await self.check()
 
     async def complete_and_grade(self, case: Case) -> tuple[Case, Result]:
         """Have the generator, if there is one, write a missing output first."""
@@ -85,13 +89,12 @@ class Grader:
         return case, await self.grade(case, usage)
 
     async def grade(self, case: Case, usage: Usage = Usage()) -> Result:
-        if self._check is None:
-            await self.prepare()
         rubrics = self.setup.rubrics
         broken = [broken_rules(rubric, case) for rubric in rubrics]
         verdicts: dict[str, Verdict | str] = {}
         for rubric, judged, rules in zip(rubrics, self._judged, broken, strict=True):
             if self._asker and judged and not rules:
+                await self.prepare()
                 answers, spent = await self._asker.ask(rubric, case)
                 usage += spent
                 for (key, criterion), answer in zip(judged.items(), answers, strict=True):
@@ -101,7 +104,7 @@ class Grader:
         return score_case(case, rubrics, verdicts, usage, broken)
 
     def _corrected(self, case: Case, key: str, criterion: Criterion, verdict: Verdict) -> Verdict:
-        if self._check and key in self._check.criteria:
-            verdict = without_lean(criterion, verdict, self._check.criteria[key].lean)
+        if self.applied_check and key in self.applied_check.criteria:
+            verdict = without_lean(criterion, verdict, self.applied_check.criteria[key].lean)
         calibration = self.setup.calibration
         return calibration.apply(case, key, verdict) if calibration else verdict

@@ -41,9 +41,11 @@ async def grade_run(run: WritableRun, grader: Grader, on_row: OnRow | None = Non
     """Cancel the task to stop, and call again to resume. Whatever stops it, finished rows are kept."""
     run.setup.require_same(grader.setup)
     recorder = Recorder(run, on_row)
-    recorder.check(await grader.prepare(recorder.settled_check))
+    grader.applied_check = recorder.settled_check
 
     async def grade(row: Row) -> None:
-        recorder.result(row, *await grader.complete_and_grade(row.case))
+        case, result = await grader.complete_and_grade(row.case)
+        recorder.check(grader.applied_check)
+        recorder.result(row, case, result)
 
     await for_each(run.unfinished(), grade, grader.concurrency)

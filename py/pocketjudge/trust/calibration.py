@@ -29,7 +29,7 @@ from pocketjudge.core.value import Value
 from pocketjudge.core.words import counted, percent
 from pocketjudge.trust import statistics
 from pocketjudge.trust.fitting import Examples
-from pocketjudge.trust.human import LEVELS, LabelReader, as_verdict, criteria_of, level
+from pocketjudge.trust.human import LEVELS, LabelReader, criteria_of, level
 from pocketjudge.trust.statistics import Floats, Ints, rounded
 
 MIN_LABELS = 20

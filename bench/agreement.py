@@ -1,0 +1,193 @@
+"""How far a judge agrees with people on public data, with no labels and with 50.
+
+    python bench/agreement.py DATA_FOLDER --judge hf:HuggingFaceTB/SmolLM2-1.7B-Instruct
+
+DATA_FOLDER holds nq301.jsonl, pandalm.jsonl, summeval.jsonl and llmbar.jsonl. A quarter of each
+set's groups, by hash, are for tuning prompts; figures are reported on the others. Verdicts are
+cached, so a second run is quick.
+"""
+
+import argparse
+import hashlib
+import json
+import random
+import tomllib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from statistics import fmean
+
+from pocketjudge import agree, calibrate, grade, make_judge
+from pocketjudge.core.case import Case
+from pocketjudge.core.judge import Judge
+from pocketjudge.core.metrics import rouge_l
+from pocketjudge.core.result import Row, Verdict
+from pocketjudge.core.rubric import keyed_criteria
+from pocketjudge.core.scoring import score_case
+from pocketjudge.core.setup import Setup
+from pocketjudge.core.summary import Summary, summarise
+from pocketjudge.trust.rescoring import recalibrated_rows
+
+LABELS, DRAWS = 50, 20
+TYPED_RUBRICS = Path(__file__).parent / "data" / "typed_rubrics.toml"
+
+
+def holds_reference(case: Case) -> Verdict:
+    return Verdict(int(any(one.lower() in (case.output or "").lower() for one in case.extra["references"])))
+
+
+def longer_wins(case: Case) -> Verdict:
+    a, b = len(case.output_a or ""), len(case.output_b or "")
+    return Verdict("a" if a > b else "b" if b > a else "tie")
+
+
+def overlap_with_source(case: Case) -> Verdict:
+    return Verdict(3, expected=1 + 4 * rouge_l(case.output or "", case.input or ""))
+
+
+@dataclass(frozen=True)
+class DataSet:
+    rubric: str
+    without_model: Callable[[Case], Verdict]
+    # Cases of one long source are taken together, so that the source is read once.
+    whole_groups: bool = False
+
+
+SETS = {
+    "nq301": DataSet("correctness", holds_reference),
+    "pandalm": DataSet("preference", longer_wins),
+    "summeval": DataSet("summary", overlap_with_source, whole_groups=True),
+    "llmbar": DataSet("preference", longer_wins),
+}
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A run held in memory."""
+
+    setup: Setup
+    held: Sequence[Row]
+    created: str = ""
+
+    def __len__(self) -> int:
+        return len(self.held)
+
+    def rows(self) -> Iterator[Row]:
+        return iter(self.held)
+
+    def summary(self) -> Summary:
+        return summarise(self.setup.rubrics, self.held)
+
+    def only(self, wanted: Callable[[Case], bool]) -> "Rows":
+        return Rows(self.setup, [row for row in self.held if wanted(row.case)])
+
+    def judged_by(self, verdict: Callable[[Case], Verdict]) -> "Rows":
+        rubrics = self.setup.rubrics
+        keys = keyed_criteria(rubrics)
+        scored = (score_case(case, rubrics, dict.fromkeys(keys, verdict(case))) for _, case, _ in self.held)
+        return Rows(
+            self.setup, [row._replace(result=one) for row, one in zip(self.held, scored, strict=True)]
+        )
+
+
+def split_of(group: str) -> str:
+    return "tune" if hashlib.sha256(group.encode()).digest()[0] % 4 == 0 else "test"
+
+
+def sample(path: Path, split: str, count: int | None, whole_groups: bool) -> list[dict]:
+    """Any start of these files is a random sample."""
+    records = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    records = [record for record in records if split_of(record["group"]) == split]
+    places = {group: place for place, group in enumerate(dict.fromkeys(one["group"] for one in records))}
+    chosen = records if whole_groups else records[:count]
+    return sorted(chosen, key=lambda record: places[record["group"]])[:count]
+
+
+def figure(run: Rows) -> float:
+    """Accuracy, or for Likert the mean Spearman."""
+    found = agree(run).criteria.values()
+    return fmean((one.spearman or 0) if one.scale == "likert" else one.accuracy or 0 for one in found)
+
+
+def with_labels(run: Rows) -> float | None:
+    """The mean over draws. Each fits on 50 labels, and is measured on the groups that gave none."""
+    if len(run) < 2 * LABELS:
+        return None
+    groups = [list(rows) for _, rows in groupby(run.held, lambda row: row.case.group)]
+    figures = []
+    for seed in range(DRAWS):
+        random.Random(seed).shuffle(groups)
+        labelled = [row for group in groups for row in group][:LABELS]
+        used = {row.case.group for row in labelled}
+        rest = run.only(lambda case, used=used: case.group not in used)
+        # A declined calibration leaves the judge's own verdicts, as it would for a user.
+        if calibration := calibrate(Rows(run.setup, labelled)).calibration:
+            rest = Rows(run.setup, list(recalibrated_rows(rest, calibration)))
+        figures.append(figure(rest))
+    return fmean(figures)
+
+
+def print_row(name: str, run: Rows, data_set: DataSet, check: str) -> None:
+    found = agree(run).criteria
+    bounds = next(iter(found.values())).accuracy_interval if len(found) == 1 else None
+    spread = f" ({bounds[0]:.2f} to {bounds[1]:.2f})" if bounds else ""
+    plain = run.judged_by(data_set.without_model)
+    fitted = ("-" if (value := with_labels(one)) is None else f"{value:.2f}" for one in (run, plain))
+    print(
+        f"| {name} | {len(run)} | {run.summary().errors} | {check} | {figure(run):.2f}{spread} "
+        f"| {next(fitted)} | {figure(plain):.2f} | {next(fitted)} |",
+        flush=True,
+    )
+    for key, one in found.items() if len(found) > 1 else ():
+        print(f"|   {key} | | | | {one.finding} | | | |", flush=True)
+
+
+def measure(name: str, records: list[dict], judge: Judge) -> None:
+    data_set = SETS[name]
+    report = grade(records, data_set.rubric, judge=judge)
+    run, check = Rows(report.setup, list(report.rows())), report.summary().check
+    if name != "llmbar":
+        print_row(name, run, data_set, check)
+        return
+    for part in ("Natural", "Adversarial"):
+        print_row(
+            f"{name}, {part}", run.only(lambda c, p=part: c.extra["subset"].startswith(p)), data_set, check
+        )
+
+
+def measure_typed(split: str, judge: Judge) -> None:
+    right = []
+    for rubric in tomllib.loads(TYPED_RUBRICS.read_text(encoding="utf-8"))["rubrics"]:
+        if rubric["split"] == split:
+            cases = [
+                {"input": rubric.get("input"), "output": text} for text in rubric["good"] + rubric["bad"]
+            ]
+            wanted = ["pass"] * len(rubric["good"]) + ["fail"] * len(rubric["bad"])
+            records = grade(cases, {"criteria": [rubric["question"]]}, judge=judge).records()
+            right += [record["status"] == status for record, status in zip(records, wanted, strict=True)]
+    print(f"| typed rubrics | {len(right)} | | unchecked | {fmean(right):.2f} | - | 0.50 | - |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("sets", nargs="*", metavar="SET[=ROWS]", default=["typed", *SETS])
+    parser.add_argument("--judge", required=True)
+    parser.add_argument("--base-url")
+    parser.add_argument("--split", choices=("test", "tune"), default="test")
+    arguments = parser.parse_intermixed_args()
+    judge = make_judge(arguments.judge, base_url=arguments.base_url)
+    print("| Set | Cases | Errors | Check | No labels | 50 labels | No model | No model, 50 labels |")
+    print("|---|---|---|---|---|---|---|---|")
+    for name, _, count in (word.partition("=") for word in arguments.sets):
+        if name == "typed":
+            measure_typed(arguments.split, judge)
+        else:
+            rows = int(count) if count else None
+            path = arguments.data / f"{name}.jsonl"
+            measure(name, sample(path, arguments.split, rows, SETS[name].whole_groups), judge)
+
+
+if __name__ == "__main__":
+    main()
