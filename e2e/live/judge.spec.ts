@@ -2,13 +2,17 @@ import { button, grade, jsonLines, openFile, results, rows } from "../grading";
 import { expect, test } from "./fixtures";
 import { askEngine, engineCalls } from "./spy";
 
+// One example of its own keeps the prompt short, with no general examples or controls.
 const RUBRIC = `scale = "binary"
 [[criteria]]
 name = "city"
 question = "Is it a city?"
 [[criteria]]
 name = "food"
-question = "Is it a food?"`;
+question = "Is it a food?"
+[[examples]]
+output = "Oslo."
+human = { city = true }`;
 
 const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
 const note = (description: string) => console.log(`    ${description}`);
