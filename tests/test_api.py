@@ -116,6 +116,8 @@ def test_a_function_is_cached_only_under_a_version():
     for source in (judge, judge, FunctionJudge(judge, version="1"), FunctionJudge(judge, version="1")):
         grade(CASES, QUESTION, judge=source)
     assert len(asked) == 6
+    with pytest.raises(InputError, match="name"):
+        FunctionJudge(lambda prompt: prompt, version="1")
 
 
 def test_a_broken_cache_costs_only_time(cache_folder, caplog):
@@ -147,7 +149,7 @@ def test_a_generator_writes_only_what_is_missing_and_never_sees_the_reference(tm
     def write(prompt):
         if prompt == "Down" and down:
             raise GradingError("Outage.")
-        return f"good {prompt}"
+        return f"<think>Hm.</think>\ngood {prompt}"
 
     generator = ScriptedJudge(write=write, name="scripted:writer")
     options = {"judge": ScriptedJudge(write=by_word), "generator": generator, "out": tmp_path / "run"}

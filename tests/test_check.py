@@ -6,7 +6,7 @@ import pytest
 
 from pocketjudge.core import general_cases
 from pocketjudge.core.case import Case
-from pocketjudge.core.errors import GradingError
+from pocketjudge.core.errors import GradingError, OutageError
 from pocketjudge.core.rubric_reader import parse_rubric
 from pocketjudge.core.verdict import logistic
 from pocketjudge.run.grader import Grader
@@ -117,3 +117,25 @@ def test_the_check_runs_unasked_only_in_read(tmp_path):
     with graded_run(tmp_path / "run", [Case(output="x")], rubric, judge) as run:
         assert (len(judge.prompts), run.summary().check) == (1, "unchecked")
     assert check(rubric, judge).state == "failed"
+
+
+def failing_on(word, error):
+    def log_odds(text):
+        if word in text:
+            raise error
+        return generous(text)
+
+    return judge_with(log_odds)
+
+
+def test_an_outage_during_the_check_makes_errors_and_never_uncorrected_grades(tmp_path):
+    cases, rubric = [Case(output="good"), Case(output="bad")], BINARY + known("controls")
+    with graded_run(tmp_path / "run", cases, rubric, failing_on("bad 2", OutageError("Down."))) as run:
+        assert (run.summary().errors, run.check) == (2, None)
+    with graded_run(tmp_path / "run", cases, rubric, judge_with(generous)) as run:
+        assert (run.summary().pass_rate, run.summary().check) == (0.5, "passed")
+
+
+def test_a_control_that_is_always_refused_leaves_the_others_to_decide():
+    found = check(BINARY + known("controls"), failing_on("bad 2", GradingError("Refused."))).criteria["c"]
+    assert (found.state, found.controls, found.errors, found.lean > 1) == ("passed", 5, 1, True)

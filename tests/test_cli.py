@@ -262,3 +262,12 @@ def test_a_killed_run_resumes_with_nothing_lost_or_counted_twice(server):
     summary = json.loads(subprocess.run(words, capture_output=True, check=True).stdout)
     assert (summary["passed"], summary["usage"]["prompt_tokens"]) == (200, 2000)
     assert len(server.requests) <= 200 + 2 * 4
+
+
+def test_a_closed_pipe_does_not_change_the_exit_status(server):
+    for words in (command(server, "--out", "run", "--mode", "write"), ("export", "run", "--format", "csv")):
+        with subprocess.Popen(
+            [sys.executable, "-m", "pocketjudge", *words], stdout=subprocess.PIPE
+        ) as process:
+            process.stdout.close()
+        assert process.returncode == 0

@@ -96,6 +96,20 @@ def test_a_changed_run_is_refused_and_left_as_it_was(path, change, named):
     assert path.read_bytes() == before
 
 
+def test_a_run_with_no_verdict_yet_can_take_another_mode(path):
+    assert statuses(graded_run(path, CASES[:1], RUBRIC, failing_on("good", GradingError("Down.")))) == [
+        "error"
+    ]
+    assert statuses(graded_run(path, CASES[:1], RUBRIC, ScriptedJudge(write="score: 5/5"))) == ["pass"]
+
+
+def test_an_error_is_redone_even_where_another_rubric_fails_the_case(path):
+    rubrics = [RUBRIC, 'name = "rules"\nrules = [{ require = "Acme" }]']
+    graded_run(path, CASES, rubrics, failing_on("bad", GradingError("Down."))).close()
+    with graded_run(path, CASES, rubrics) as run:
+        assert run.summary().criteria["is_it_fine"].graded == 5
+
+
 def test_another_file_is_never_written_over(path):
     path.write_text('{"output": "mine"}\n')
     with pytest.raises(InputError, match="not a Pocket Judge run"):

@@ -141,3 +141,8 @@ def test_the_worst_rows_are_failures_by_score():
 
 def test_rounding_never_shows_a_perfect_rate():
     assert [percent(share) for share in (0.99999, 1, 0.5, 0)] == ["99.9%", "100%", "50%", "0%"]
+
+
+def test_the_best_of_several_references_counts():
+    case = Case(output="Paris", reference="Paris, France OR Paris")
+    assert grade_case(case, 'criteria = [{ metric = "exact_match" }]').status == "pass"

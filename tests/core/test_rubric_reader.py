@@ -86,6 +86,8 @@ def test_a_list_as_people_type_it():
         (QUESTION + '[[examples]]\noutput = "x"\nhuman = { cc = 1 }', ["line 6", "example 1", '"c"?']),
         (QUESTION + '[[examples]]\noutput = "x"\nhuman = { c = true }', ["not a verdict for the likert"]),
         (QUESTION + '[[examples]]\noutput = "x"', ["known verdict"]),
+        ("name: x\ncriteria:\n  - question: Good?", ["line 2", "YAML"]),
+        ("Helpfulness\n1. Useless\n2. Poor\n3. Fine", ["line 2", "describes a score"]),
         ("\n", ["nothing to grade"]),
         ("Good?\n" * 101, ["limit is 100"]),
     ],
@@ -114,10 +116,28 @@ def test_prose_is_refused_with_the_toml_to_write():
     assert "delivery time" in rubric.instructions
 
 
-@pytest.mark.parametrize("line", ["Score 0 if it swears.", "Give it a zero when it swears", "0 if it swears"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Automatic fail:\n- Swears",
+        "If it swears, the score is 0.",
+        "If it swears, fail it.",
+        "Auto-fail if it says 'sure' and does not apologise.",
+        "Score 0 if it swears.",
+        "Give it a zero when it swears",
+        "0 if it swears",
+    ],
+)
 def test_a_score_zero_line_becomes_an_auto_fail_criterion(line):
     clear, swears = suggested(f"Is it clear?\n{line}").criteria
     assert (clear.question, swears.auto_fail, swears.yes_is_bad) == ("Is it clear?", True, True)
+
+
+def test_every_forbidden_text_is_suggested():
+    assert [rule.value for rule in suggested("Score 0 if it holds 'refund' or 'sorry'.").rules] == [
+        "refund",
+        "sorry",
+    ]
 
 
 def test_a_question_about_failing_is_still_a_question():

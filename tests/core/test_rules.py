@@ -1,3 +1,5 @@
+from unittest import mock
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -57,6 +59,7 @@ def test_a_name_in_the_first_sentence(output, expected):
             "## 1. Summary\nx\n**Risks:**",
             "# Summary\nNo risks here.",
         ),
+        ("min_citations = 3", "So [1, 4-5].", "So [1], http://a.test/x, and http://a.test/x."),
         ("min_citations = 2", "So [1], and (Lee et al., 2020).", "So [1], and again [1]."),
     ],
 )
@@ -88,4 +91,5 @@ def test_rouge_l_agrees_with_the_plain_table(first, second):
         above, row = row, [0]
         for place, other in enumerate(second):
             row.append(above[place] + 1 if word == other else max(above[place + 1], row[-1]))
-    assert rouge_l(" ".join(first), " ".join(second)) == 2 * row[-1] / (len(first) + len(second))
+    with mock.patch("pocketjudge.core.metrics._BLOCK_WORDS", 5):
+        assert rouge_l(" ".join(first), " ".join(second)) == 2 * row[-1] / (len(first) + len(second))

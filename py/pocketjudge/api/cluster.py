@@ -113,7 +113,7 @@ class Cluster:
         import ray
 
         recorder = Recorder(run, on_row)
-        check = _returned(ray.get(self._scout.prepare.remote(recorder.settled_check)))
+        check = _returned(ray.get(self._scout.prepare.remote(run.check)))
         recorder.check(check)
         ray.kill(self._scout)
         job = Job(self._job.rubrics, {**self._job.options, "mode": self.setup.mode})

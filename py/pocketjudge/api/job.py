@@ -53,7 +53,7 @@ def resolve_rubrics(given: RubricSource | Sequence[RubricSource]) -> tuple[Rubri
     """Questions given as separate strings make one rubric together."""
     sources = list(given) if isinstance(given, list | tuple) else [given]
     texts = [source for source in sources if isinstance(source, str) and _is_rubric_text(source)]
-    questions = [text for text in texts if "\n" not in text.strip() and "=" not in text]
+    questions = [text for text in texts if "\n" not in text.strip()]
     rubrics = [_rubric(source) for source in sources if source not in questions]
     if questions:
         rubrics.append(rubric_from_text("\n".join(questions), "rubric"))

@@ -4,7 +4,7 @@ import os
 import sys
 from enum import IntEnum
 
-from pocketjudge.core.errors import PocketJudgeError
+from pocketjudge.core.errors import GradingError, PocketJudgeError
 
 
 class Exit(IntEnum):
@@ -39,4 +39,4 @@ def _report(error: Exception) -> Exit:
     else:
         complain(f"Error: an unexpected {type(error).__name__}. Set POCKETJUDGE_TRACEBACK=1 to see where.")
         return Exit.INTERNAL
-    return Exit.BAD_INPUT
+    return Exit.GRADING_ERRORS if isinstance(error, GradingError) else Exit.BAD_INPUT

@@ -91,6 +91,11 @@ def _print_criterion(run: RunFile, key: str, one: agreement.CriterionAgreement) 
 
 
 def calibrate(path: Path, out: Path, as_json: bool) -> Exit:
+    if out.is_file() and out.stat().st_size:
+        try:
+            read_calibration(out)
+        except InputError:
+            raise InputError(f"{out} exists, and is not a calibration. Choose another --out.") from None
     with RunFile.open(path) as run:
         report = calibration.calibrate(run)
     if report.calibration:

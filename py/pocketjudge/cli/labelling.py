@@ -56,9 +56,10 @@ def _ask(criterion: Criterion) -> HumanLabel | None:
             if typed.strip().lower() == "q":
                 return None
             given = read_label(typed)
-        except EOFError:
+        except (EOFError, KeyboardInterrupt):
             return None
         except ValueError:
-            continue
+            given = None
         if given is not None and label_score(given, criterion) is not None:
             return given
+        say(f"Type {_CHOICES[criterion.scale]}, or q to stop.")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from pocketjudge.cli.terminal import plain
+from pocketjudge.cli.terminal import plain, reader_may_leave
 from pocketjudge.core.errors import InputError
 from pocketjudge.files.exports import export
 from pocketjudge.files.run_file import RunFile
@@ -31,7 +31,8 @@ def export_run(path: Path, format: str, out: Path | None) -> None:
             return
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", newline="")
-        export(run, format, _Screen() if sys.stdout.isatty() else sys.stdout)
+        with reader_may_leave():
+            export(run, format, _Screen() if sys.stdout.isatty() else sys.stdout)
 
 
 class _Screen(io.StringIO):

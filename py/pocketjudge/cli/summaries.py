@@ -8,7 +8,7 @@ import msgspec
 from pocketjudge.cli.terminal import print_json, say, table
 from pocketjudge.core.check import Check, CheckState
 from pocketjudge.core.summary import Summary, worst_rows
-from pocketjudge.core.words import CHECK_WORDS, counted, coverage, interval, number, percent, reason
+from pocketjudge.core.words import CHECK_WORDS, NOTHING, counted, coverage, interval, number, percent, reason
 from pocketjudge.files.exports.shown import case_name, excerpt, judged_text
 from pocketjudge.files.run_file import RunFile
 
@@ -119,7 +119,7 @@ def print_check(check: Check) -> None:
             (
                 key,
                 one.state,
-                f"{one.right} of {one.controls}",
+                f"{one.right} of {one.controls}" if one.controls else NOTHING,
                 percent(one.separation),
                 number(float(one.lean)),
                 number(one.length_gain),

@@ -3,7 +3,8 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -24,11 +25,27 @@ def console(*, stderr: bool = False) -> "Console":
     stream = sys.stderr if stderr else sys.stdout
     # A log has no edge to fit a table to.
     width = None if stream.isatty() or "COLUMNS" in os.environ else 160
-    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=width)
+    made = Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=width)
+    made.on_broken_pipe = _drop_further_output  # type: ignore[method-assign]
+    return made
+
+
+def _drop_further_output() -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@contextmanager
+def reader_may_leave() -> Iterator[None]:
+    """A closed pipe, as after `| head`, must not change the exit status."""
+    try:
+        yield
+        sys.stdout.flush()
+    except BrokenPipeError:
+        _drop_further_output()
 
 
 def say(text: str = "", style: str | None = None) -> None:
-    console().print(_encodable(plain(text)), style=style, soft_wrap=True)
+    console().print(_encodable(plain(text)), style=style, soft_wrap=not (style and sys.stdout.isatty()))
 
 
 def complain(text: str) -> None:
@@ -49,8 +66,9 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 
 def print_json(value: object) -> None:
-    sys.stdout.flush()
-    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+    with reader_may_leave():
+        sys.stdout.flush()
+        sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
 
 
 def _encodable(text: str) -> str:

@@ -8,14 +8,14 @@ import msgspec
 from pocketjudge.cli import Exit
 from pocketjudge.cli.terminal import complain, print_json, say, table
 from pocketjudge.core.errors import InputError
-from pocketjudge.core.words import CHECK_WORDS, NOTHING, interval, number, percent
+from pocketjudge.core.words import CHECK_WORDS, NOTHING, number, percent
 from pocketjudge.files.run_file import RunFile
 from pocketjudge.files.run_records import is_run_file
 from pocketjudge.trust import comparison
 from pocketjudge.trust import trend as trends
 
 _LISTED = 10
-_CHART_WIDTH = 40
+_CHART_WIDTH = 20
 
 
 def compare(baseline_path: Path, path: Path, as_json: bool) -> Exit:
@@ -77,21 +77,11 @@ def trend(folder: Path, as_json: bool) -> Exit:
         print_json(msgspec.structs.asdict(found) | {"runs": [path.name for path in paths]})
     else:
         table(
-            (
-                "Run",
-                "Date",
-                "Pass rate",
-                "95% interval",
-                "Errors",
-                "0%".ljust(_CHART_WIDTH - 3) + "100%",
-                "Alert",
-            ),
+            ("Run", "Rate", "Errors", "0%".ljust(_CHART_WIDTH - 3) + "100%", "Alert"),
             (
                 (
-                    paths[point.index].name,
-                    point.created[:10],
+                    f"{point.created[:10]} {paths[point.index].stem[-14:]}",
                     percent(point.pass_rate),
-                    interval(point.interval),
                     f"{point.errors + point.pending:,}",
                     _plotted(point),
                     point.alert.kind if point.alert else "",

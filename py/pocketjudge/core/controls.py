@@ -97,15 +97,16 @@ def assess(criterion: Criterion, trials: Sequence[Trial], *, correct_lean: bool)
         for trial in trials
         if (known := human_score(trial.case, criterion.name, criterion)) is not None and known != "tie"
     ]
-    if reasons := [verdict for verdict, _ in labelled if isinstance(verdict, str)]:
-        note = f"{len(reasons)} of {counted(len(labelled), 'control')} got no verdict. {reasons[0]}"
-        return CriterionCheck("unchecked", errors=len(reasons), notes=(note,))
+    reasons = [verdict for verdict, _ in labelled if isinstance(verdict, str)]
+    unanswered = [
+        f"{len(reasons)} of {counted(len(labelled), 'control')} got no verdict. {why}" for why in reasons[:1]
+    ]
     sound = [(verdict, known) for verdict, known in labelled if isinstance(verdict, Verdict)]
     good = [verdict for verdict, known in sound if passes(criterion, known)]
     bad = [verdict for verdict, known in sound if not passes(criterion, known)]
     if not good or not bad:
-        notes = ("A check takes at least one good and one bad example.",) if labelled else ()
-        return CriterionCheck("unchecked", notes=notes)
+        notes = unanswered or (["A check takes at least one good and one bad example."] if labelled else [])
+        return CriterionCheck("unchecked", errors=len(reasons), notes=tuple(notes))
 
     gaps = [_merit(criterion, high) - _merit(criterion, low) for high in good for low in bad]
     separation = fmean((gap > 0) + (gap == 0) / 2 for gap in gaps)
@@ -122,12 +123,13 @@ def assess(criterion: Criterion, trials: Sequence[Trial], *, correct_lean: bool)
         state="passed" if tells_apart else "failed",
         controls=len(sound),
         right=right_good + right_bad,
+        errors=len(reasons),
         separation=round(separation, 4),
         lean=lean,
         length_gain=_length_gain(criterion, trials),
         order_changed=round(fmean(orders), 4) if orders else None,
     )
-    return replace(check, notes=tuple(_notes(check)))
+    return replace(check, notes=(*_notes(check), *unanswered))
 
 
 def _merit(criterion: Criterion, verdict: Verdict) -> float:

@@ -10,12 +10,14 @@ _WINDOW = 80
 _NEIGHBOURS = 8
 _MARKERS = (ANY_SCORE, VERDICT_TAG, REASONING_TAG)
 _LINE_START = re.compile(
-    r"(?:\A|\n|</think(?:ing)?>)[ \t*_-]*(?:\d{1,3}[.)])?[ \t*_]*(?:(?:final |my )?verdict[*_]*:[ *_]*)?\Z",
+    r"(?:\A|\n)[ \t*_-]*(?:\d{1,3}[.)])?[ \t*_]*(?:(?:final |my )?verdict[*_]*:[ *_]*)?\Z",
     re.IGNORECASE,
 )
 _LINE_END = re.compile(r"[ \t\r*_.]*(?:\n|\Z)")
-_OPEN_QUOTE = re.compile(r"(?:```\w*|[\"\u201c]|<answer>)\s*\Z")
-_CLOSE_QUOTE = re.compile(r"\s*(?:```|[\"\u201d]|</answer>)")
+# Such as "The answer says:", though not "My verdict:" or "Score:".
+_QUOTE_OPENS = re.compile(
+    r"(?:```\w*|[\"\u201c]|<answer>|(?<!verdict)(?<!score)(?<!scores):)[\s*_-]*\Z", re.IGNORECASE
+)
 
 
 def holds_verdict(text: str) -> bool:
@@ -71,8 +73,10 @@ def _lengths(neighbours: str) -> range:
 
 
 def _around(marker: re.Match[str]) -> tuple[str, str]:
+    """The text on each side, up to a reasoning tag: reasoning may well end on the answer's words."""
     text, (start, end) = marker.string, marker.span()
-    return text[max(0, start - _WINDOW) : start], text[end : end + _WINDOW]
+    before, after = text[max(0, start - _WINDOW) : start], text[end : end + _WINDOW]
+    return REASONING_TAG.split(before)[-1], REASONING_TAG.split(after)[0]
 
 
 def _neighbours(marker: re.Match[str]) -> tuple[str, str]:
@@ -83,6 +87,9 @@ def _neighbours(marker: re.Match[str]) -> tuple[str, str]:
 
 
 def _stands_alone(marker: re.Match[str]) -> bool:
+    """On a line of its own, not introduced as a quotation, and at the start or the end of the reply."""
     before, after = _around(marker)
-    in_quotes = _OPEN_QUOTE.search(before) and _CLOSE_QUOTE.match(after)
-    return bool(_LINE_START.search(before) and _LINE_END.match(after) and not in_quotes)
+    amid_words = all(any(map(str.isalpha, side)) for side in _neighbours(marker))
+    return bool(_LINE_START.search(before) and _LINE_END.match(after)) and not (
+        amid_words or _QUOTE_OPENS.search(before)
+    )

@@ -22,6 +22,10 @@ class GradingError(PocketJudgeError):
     code = "grading"
 
 
+class OutageError(GradingError):
+    """The judge did not answer this time. The same call may well work later."""
+
+
 class JudgeError(PocketJudgeError):
     """The judge cannot grade any case (a refused key, an unknown model, a lost GPU), so the run stops."""
 

@@ -14,16 +14,21 @@ _ANGLED_CONTROLS = "s|bos|eos|pad|unk|(?:start|end)_of_[a-z]+|tool_call|tool_res
 _SQUARE_CONTROLS = "INST|SYSTEM_PROMPT|AVAILABLE_TOOLS|TOOL_CALLS|TOOL_RESULTS|THINK"
 
 # A server does not say which control tokens its model has, so this covers the forms in common use.
-_OPENER = re.compile(
-    rf"<(?=[|\uff5c][^\s<>]{{1,60}}>|[a-z_]{{1,30}}\|>|</?SYS>>|/?(?:{_OUR_TAGS}|{_ANGLED_CONTROLS})\s{{0,9}}>)"
+_CONTROL_OPENER = re.compile(
+    rf"<(?=[|\uff5c][^\s<>]{{1,60}}>|[a-z_]{{1,30}}\|>|</?SYS>>|/?(?:{_ANGLED_CONTROLS})>)"
     rf"|\[(?=/?(?-i:{_SQUARE_CONTROLS})\])",
     re.IGNORECASE,
 )
+_TAG_OPENER = re.compile(rf"<(?=/?(?:{_OUR_TAGS})\s{{0,9}}>)", re.IGNORECASE)
+
+
+def escape_control_tokens(text: str) -> str:
+    return _CONTROL_OPENER.sub(r"\g<0>\\", text)
 
 
 def escape(text: str) -> str:
     """Return judged text as it goes into a prompt."""
-    text = _OPENER.sub(r"\g<0>\\", text)
+    text = _TAG_OPENER.sub(r"<\\", escape_control_tokens(text))
     return ANY_SCORE.sub(lambda score: score[0].replace(":", "\\:"), text)
 
 

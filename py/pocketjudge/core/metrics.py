@@ -13,6 +13,8 @@ _WORD = re.compile(
     rf"(?:(?<!\w)-)?\d+(?:[.,]\d+)*(?![^\W{_UNSPACED}])|[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[{_MARKS}])+"
 )
 
+_BLOCK_WORDS = 8192
+
 
 def words(text: str) -> list[str]:
     """Split into words, without letter case or punctuation. A number keeps its sign and point."""
@@ -52,11 +54,17 @@ def _folded(text: str) -> str:
 def _common_subsequence_length(first: list[str], second: list[str]) -> int:
     """The bit-parallel method: one row of the usual table is one integer, so long texts stay quick."""
     shorter, longer = sorted((first, second), key=len)
-    places: dict[str, int] = {}
-    for place, word in enumerate(shorter):
-        places[word] = places.get(word, 0) | 1 << place
-    row = full = (1 << len(shorter)) - 1
-    for word in longer:
-        matches = row & places.get(word, 0)
-        row = ((row + matches) | (row - matches)) & full
-    return len(shorter) - row.bit_count()
+    length, carries = 0, [0] * len(longer)
+    # In blocks, or the masks of a long text's words would take memory by the square.
+    for start in range(0, len(shorter), _BLOCK_WORDS):
+        block = shorter[start : start + _BLOCK_WORDS]
+        places: dict[str, int] = {}
+        for place, word in enumerate(block):
+            places[word] = places.get(word, 0) | 1 << place
+        row = full = (1 << len(block)) - 1
+        for column, word in enumerate(longer):
+            matches = row & places.get(word, 0)
+            total = row + matches + carries[column]
+            row, carries[column] = (total | (row - matches)) & full, total >> len(block)
+        length += len(block) - row.bit_count()
+    return length

@@ -25,9 +25,10 @@ def ready_cases(
     """Pass the cases through, and at their end raise InputError if any lacks a field that is needed."""
     lacking: Counter[tuple[str, str]] = Counter()
     ids: dict[tuple[str, str], list[str]] = {}
-    total = 0
+    total, paired = 0, False
     for case in cases:
         total += 1
+        paired = paired or case.output_b is not None
         for lack in _lacks(case, rubrics, generating):
             lacking[lack] += 1
             if lacking[lack] <= _IDS_SHOWN:
@@ -40,8 +41,12 @@ def ready_cases(
         f"(id {', '.join(ids[who, field])}{', ...' if count > _IDS_SHOWN else ''})."
         for (who, field), count in lacking.items()
     ]
+    if problems and paired and any(field == "output" for _, field in lacking):
+        problems.append('To compare output_a with output_b, use a rubric with scale = "pairwise".')
+    elif problems:
+        problems.append("Add the field, or map a column to it.")
     if problems:
-        raise InputError(" ".join([*problems, "Add the field, or map a column to it."]))
+        raise InputError(" ".join(problems))
 
 
 def _lacks(case: Case, rubrics: Sequence[Rubric], generating: bool) -> Iterator[tuple[str, str]]:

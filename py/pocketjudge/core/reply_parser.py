@@ -76,7 +76,7 @@ def _outside_reasoning(text: str, planted: Planted) -> list[tuple[int, int]]:
     start, awaited = 0, None
     for tag in _bounded(REASONING_TAG.finditer(text)):
         if awaited:
-            if tag[0].lower() == awaited:
+            if tag[0].lower() == awaited and not planted.quotes(tag):
                 start, awaited = tag.end(), None
         elif planted.quotes(tag):
             continue

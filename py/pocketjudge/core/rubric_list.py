@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from pocketjudge.core.rubric_table import RubricError
@@ -13,6 +14,8 @@ _NAMED = re.compile(r"\**(\w[\w-]{0,39})\**:\**\s+(.+)")
 _AUTO_FAIL = re.compile(
     r"\bauto(?:matic(?:ally)?)?[ -]?fail|^fails?(?: it)?:? (?:if|when|unless)\b"
     r"|\b(?:score[sd]?|graded?|gives?|gets?|rate|award|assign|mark)(?: it| of| as| an?)*:? (?:0|zero)\b"
+    r"|\b(?:score|grade|rating) (?:is|should be|must be|will be) (?:0|zero)\b"
+    r"|\bfail (?:it|the (?:answer|reply|response))\b"
     r"|^(?:0|zero)(?: points?)?:? (?:if|when|unless)\b",
     re.IGNORECASE,
 )
@@ -23,6 +26,13 @@ _SCORING = re.compile(
     r"|\b(?:in)?correct(?: only)? (?:if|when|unless)\b",
     re.IGNORECASE,
 )
+_YAML_KEY = re.compile(r"(?:criteria|question|scale|rules|threshold):(?:\s|$)")
+_SCALE_WORDS = re.compile(
+    r"(?:very )?(?:useless|terrible|awful|bad|poor|weak|fair|fine|ok(?:ay)?|average|good|great|excellent|perfect)"
+    r"(?:$|\s*[:(-])",
+    re.IGNORECASE,
+)
+_ROLE = re.compile(r"you are |act as ", re.IGNORECASE)
 _QUOTED = re.compile(r"(?<!\w)[\"'\u2018\u201c](.{1,200}?)[\"'\u2019\u201d](?!\w)")
 _ABSENT = re.compile(r"\b(?:not|never|unless|without|omits?|lacks?|missing)\b|n['\u2019]t\b", re.IGNORECASE)
 _PLACES = {
@@ -38,14 +48,23 @@ def list_to_data(text: str, name: str) -> dict[str, Any]:
         for number, line in enumerate(text.split("\n"), start=1)
         if any(map(str.isalnum, line))
     }
-    headings = [line for line in lines.values() if line.startswith("#") or line.endswith(":")]
-    items = {n: line for n, line in lines.items() if not line.startswith("#") and not line.endswith(":")}
-    for number, line in items.items():
+    for pattern, advice in (
+        (_YAML_KEY, 'this looks like YAML. Write the rubric as TOML, with key = "value" under [[criteria]].'),
+        (
+            _SCALE_WORDS,
+            'this describes a score, and is not a criterion. In TOML, write scores = { 1 = "..." }.',
+        ),
+    ):
+        if len(found := [number for number, line in lines.items() if pattern.match(line)]) > 1:
+            raise RubricError(f"Rubric {name}, line {found[0]}: {advice}", found[0])
+    headings = [line for line in lines.values() if _is_heading(line)]
+    items = {number: line for number, line in lines.items() if not _is_heading(line)}
+    for number, line in lines.items():
         if _is_direction(line):
             raise RubricError(
                 f"Rubric {name}, line {number}: this line says how to grade, so it is not a criterion "
                 f"to score from 1 to 5. Write the rubric as TOML, starting from this:\n\n"
-                + _suggested_toml(list(items.values())),
+                + _suggested_toml(_statements(lines.values())),
                 number,
             )
     named = [_NAMED.fullmatch(line) for line in items.values()]
@@ -60,34 +79,65 @@ def list_to_data(text: str, name: str) -> dict[str, Any]:
     return {"instructions": "\n".join(heading.lstrip("# ") for heading in headings), "criteria": criteria}
 
 
+def _is_heading(line: str) -> bool:
+    return line.startswith("#") or line.endswith(":") or bool(_ROLE.match(line))
+
+
+def _statements(lines: Iterable[str]) -> list[str]:
+    """An item under a heading such as "Automatic fail:" means nothing without it."""
+    statements, lead = [], ""
+    for line in lines:
+        if _is_heading(line):
+            lead = f"{line} " if _is_direction(line) else ""
+        else:
+            statements.append(line if line.endswith("?") else lead + line)
+    return statements
+
+
+def _as_rule(line: str) -> str | None:
+    """Only where the line is about nothing but the presence of some quoted texts."""
+    before, *parts = _QUOTED.split(line)
+    texts, rest = parts[::2], " ".join([before, *parts[1::2]])
+    required = bool(_ABSENT.search(before))
+    if (
+        not texts
+        or _ABSENT.search(rest[len(before) :])
+        or re.search(r"\b(?:and|but)\b", rest)
+        or (required and texts[1:])
+    ):
+        return None
+    places = [f'\nwithin = "{place}"' for place, words in _PLACES.items() if words.search(rest)]
+    value = _toml(texts if texts[1:] else texts[0])
+    return f"[[rules]]\n{'require' if required else 'forbid'} = {value}{''.join(places[:1])}"
+
+
+def _toml(value: str | list[str]) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
 def _is_direction(line: str) -> bool:
     return not line.endswith("?") and any(kind.search(line) for kind in (_AUTO_FAIL, _REPLY_FORMAT, _SCORING))
 
 
 def _suggested_toml(lines: list[str]) -> str:
-    def quoted(text: str) -> str:
-        return json.dumps(text, ensure_ascii=False)
-
     tables, guidance = [], []
     for line in lines:
-        if _AUTO_FAIL.search(line) and (text := _QUOTED.search(line)):
-            rule = f"[[rules]]\n{'require' if _ABSENT.search(line) else 'forbid'} = {quoted(text[1])}"
-            places = [f'\nwithin = "{place}"' for place, words in _PLACES.items() if words.search(line)]
-            tables.append(rule + "".join(places[:1]))
+        if _AUTO_FAIL.search(line) and (rule := _as_rule(line)):
+            tables.append(rule)
         elif _AUTO_FAIL.search(line):
-            question = quoted(f"Does this apply to the answer? {line}")
+            question = _toml(f"Does this apply to the answer? {line}")
             tables.append(
                 f'[[criteria]]\nquestion = {question}\nscale = "binary"\n'
                 'direction = "yes_is_bad"\nauto_fail = true'
             )
         elif not _is_direction(line):
-            tables.append(f"[[criteria]]\nquestion = {quoted(line)}")
+            tables.append(f"[[criteria]]\nquestion = {_toml(line)}")
         elif not _REPLY_FORMAT.search(line):
             guidance.append(line)
     binary = any(re.search(r"\b(?:in)?correct\b", line) for line in lines if _is_direction(line))
     top = ['scale = "binary"' if binary else 'scale = "likert"']
     if guidance:
-        top.append(f"instructions = {quoted(' '.join(guidance))}")
+        top.append(f"instructions = {_toml(' '.join(guidance))}")
         if all(map(_is_direction, lines)):
             question = "Is the answer correct?" if binary else "How good is the answer?"
             tables.append(f'[[criteria]]\nquestion = "{question}"')

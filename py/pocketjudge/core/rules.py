@@ -68,6 +68,17 @@ def _is_json(output: str) -> bool:
     return True
 
 
+def _sources(output: str) -> set[str]:
+    sources: set[str] = set()
+    for citation in _CITATION.findall(output):
+        if not citation.startswith("["):
+            sources.update(one.strip() for one in citation.strip("().,;:!?]>\"'").split(";"))
+            continue
+        for first, last in re.findall(r"(\d+)(?:[\u2013-] ?(\d+))?", citation):
+            sources.update(map(str, range(int(first), min(int(last or first), int(first) + 50) + 1)))
+    return sources
+
+
 def _has_headings(output: str, headings: tuple[str, ...], match_case: bool) -> bool:
     """A heading is a line of its own, with or without Markdown marks, a number or a colon."""
 
@@ -95,6 +106,6 @@ RULE_KINDS = {
     "valid_json": RuleKind(bool, "must be valid JSON", lambda text, *_: _is_json(text)),
     "require_headings": RuleKind(list, "must have the headings {}", _has_headings),
     "min_citations": RuleKind(
-        int, "must cite at least {} sources", lambda text, n, _: len(set(_CITATION.findall(text))) >= n
+        int, "must cite at least {} sources", lambda text, n, _: len(_sources(text)) >= n
     ),
 }

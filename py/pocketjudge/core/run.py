@@ -32,10 +32,10 @@ class WritableRun(Run, Protocol):
 
     @property
     def finished(self) -> int:
-        """How many cases have passed or failed."""
+        """How many cases have a result with no error in it."""
 
     def unfinished(self) -> Iterator[Row]:
-        """Yield the cases that have no result yet, or an error."""
+        """Yield the cases that have no result yet, or an error on any criterion."""
 
     def record(self, position: int, result: Result, seconds: float = 0) -> None: ...
 

@@ -174,7 +174,10 @@ def _score(case: Case, criterion: Criterion, verdict: Verdict | str | None) -> C
 
 def _computed(case: Case, criterion: Criterion, metric: str) -> Score:
     def measure(output: str | None) -> float:
-        return round(METRICS[metric](output or "", case.reference or ""), 4)
+        reference = case.reference or ""
+        return round(
+            max(METRICS[metric](output or "", one) for one in {reference, *reference.split(" OR ")}), 4
+        )
 
     if criterion.scale != "pairwise":
         return measure(case.output)

@@ -48,6 +48,8 @@ class RunFile:
     def __init__(self, path: Path, *, is_new: bool = False) -> None:
         self.path = path
         self._is_new = is_new
+        # Whether it holds anything that took a model's or a person's time.
+        self._holds_work = False
         self.check: Check | None = None
         self._usage, self._seconds = Usage(), 0.0
         self._case_at, self._result_at = array("q"), array("q")
@@ -78,6 +80,10 @@ class RunFile:
         if _holds_data(path):
             raise InputError(f"{path} already exists. Give the run another name.")
         path.parent.mkdir(parents=True, exist_ok=True)
+        return cls._write(path, setup, cases, created)
+
+    @classmethod
+    def _write(cls, path: Path, setup: Setup, cases: Iterable[Case], created: str | None) -> Self:
         created = created or datetime.now(UTC).isoformat(timespec="milliseconds")
         ready = ready_cases(cases, setup.rubrics, generating=setup.generator is not None)
         # The header counts the cases, so they are set aside until all have been read and checked.
@@ -93,12 +99,18 @@ class RunFile:
             return cls.create(path, setup, cases)
         run = cls.open(path)
         try:
-            run.setup.require_same(setup)
+            # During an outage the mode may have been a guess, and no verdict rests on it yet.
+            mode = setup.mode if not run._holds_work else run.setup.mode
+            msgspec.structs.replace(run.setup, mode=mode).require_same(setup)
             run._require_same_cases(cases)
         except BaseException:
             run.close()
             raise
-        return run
+        if mode == run.setup.mode:
+            return run
+        with run, closing(CaseSpool(row.case for row in run.rows())) as spool:
+            run.close()
+            return cls._write(run.path, setup, spool, run.created)
 
     def __enter__(self) -> Self:
         return self
@@ -127,7 +139,7 @@ class RunFile:
 
     @property
     def finished(self) -> int:
-        """How many cases have passed or failed."""
+        """How many cases have a result with no error in it."""
         return self._finished.count(1)
 
     def __len__(self) -> int:
@@ -179,7 +191,8 @@ class RunFile:
     def _note(self, record: Record, length: int) -> None:
         if isinstance(record, ResultRecord):
             self._result_at[record.position] = self._end
-            self._finished[record.position] = record.result.status != "error"
+            self._finished[record.position] = record.result.error is None
+            self._holds_work = self._holds_work or any(one.verdict for one in record.result.criteria.values())
             self._usage += record.result.usage
             self._seconds += record.seconds
         elif isinstance(record, CheckRecord):
@@ -192,6 +205,7 @@ class RunFile:
             self._finished.append(False)
         else:
             self._case_at[record.position] = self._end
+            self._holds_work = True
         self._end += length
 
     def _scan(self) -> None:

@@ -5,7 +5,7 @@ import inspect
 import uuid
 from collections.abc import Awaitable, Callable
 
-from pocketjudge.core.errors import GradingError, JudgeError
+from pocketjudge.core.errors import GradingError, InputError, JudgeError
 from pocketjudge.core.judge import JudgeInfo, Reading, ReadPrompt, Reply, WritePrompt
 
 JudgeFunction = Callable[[str], str | Awaitable[str]]
@@ -19,11 +19,27 @@ class FunctionJudge:
     says otherwise, since the function may not be safe to share.
     """
 
-    def __init__(self, function: JudgeFunction, *, version: str | None = None, concurrency: int = 1) -> None:
+    def __init__(
+        self,
+        function: JudgeFunction,
+        *,
+        version: str | None = None,
+        name: str | None = None,
+        concurrency: int = 1,
+    ) -> None:
         self._function = function
         self.concurrency = concurrency
-        name = getattr(function, "__name__", type(function).__name__)
-        self._info = JudgeInfo(f"function:{name}", version or uuid.uuid4().hex)
+        own_name = getattr(function, "__name__", "<lambda>")
+        if version and not name and (own_name == "<lambda>" or inspect.ismethod(function)):
+            raise InputError(
+                "Give this judge a name beside its version: the function has none that is its own."
+            )
+        if concurrency < 1:
+            raise InputError("Concurrency must be at least 1.")
+        name = name or getattr(function, "__name__", type(function).__name__)
+        # Two projects may each have a function called "judge", and they share the user's cache.
+        version = version and f"{getattr(function, '__module__', '')} {version}"
+        self._info = JudgeInfo(f"function:{name}", version or f"no version given, {uuid.uuid4().hex[:16]}")
         self._turns = asyncio.Semaphore(concurrency)
 
     async def load(self) -> JudgeInfo:

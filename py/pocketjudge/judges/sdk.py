@@ -9,7 +9,7 @@ from typing import Any
 
 import httpx2
 
-from pocketjudge.core.errors import GradingError, JudgeError
+from pocketjudge.core.errors import JudgeError, OutageError
 from pocketjudge.judges.service import Address, HttpFault, Unreachable
 
 RETRIES = 4
@@ -55,8 +55,8 @@ async def translated_errors(
             error.status_code, error.response.text, origin, [key, *sent, *address.secrets]
         ) from None
     except (sdk.APITimeoutError, TimeoutError):
-        raise GradingError(f"{origin} timed out: no reply within {timeout:g} seconds.") from None
+        raise OutageError(f"{origin} timed out: no reply within {timeout:g} seconds.") from None
     except sdk.APIConnectionError as error:
         if isinstance(error.__cause__, httpx2.ConnectError):
             raise Unreachable(f"Could not connect to {origin}.") from None
-        raise GradingError(f"The connection to {origin} was dropped.") from None
+        raise OutageError(f"The connection to {origin} was dropped.") from None

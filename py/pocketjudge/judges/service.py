@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import msgspec
 
-from pocketjudge.core.errors import GradingError, InputError, JudgeError, PocketJudgeError
+from pocketjudge.core.errors import GradingError, InputError, JudgeError, OutageError, PocketJudgeError
 
 DEFAULT_CONCURRENCY = 32
 # Added to a reply's limit for a model whose own reasoning counts against it.
@@ -71,7 +71,7 @@ class Address:
         return [parts.username or "", parts.password or "", *self.query.values(), *long_segments]
 
 
-class Unreachable(GradingError):
+class Unreachable(OutageError):
     """No connection could be made at all."""
 
 
@@ -107,7 +107,7 @@ class HttpFault(Exception):
             return self._too_long()
         if status in (408, 409, 429) or status >= 500:
             # Never quoted: a server that fails to parse its model's reply puts that reply in the message.
-            return GradingError(f"{origin} still answered HTTP {status} after several tries.")
+            return OutageError(f"{origin} still answered HTTP {status} after several tries.")
         return GradingError(f"{origin} refused the request (HTTP {status}).{self._quote()}")
 
     def _too_long(self) -> GradingError:
@@ -154,4 +154,4 @@ def decode_reply(body: bytes, shape: type[_Shape]) -> _Shape:
         return msgspec.convert(json.loads(body), shape)
     except (ValueError, RecursionError, msgspec.ValidationError):
         found = "a web page" if body.lstrip().startswith(b"<") else "broken or unexpected JSON"
-        raise GradingError(f"The server answered with {found}, and not with a model's reply.") from None
+        raise OutageError(f"The server answered with {found}, and not with a model's reply.") from None

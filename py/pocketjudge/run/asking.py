@@ -8,7 +8,7 @@ from typing import Protocol
 import msgspec
 
 from pocketjudge.core.case import Case
-from pocketjudge.core.errors import GradingError
+from pocketjudge.core.errors import GradingError, OutageError
 from pocketjudge.core.judge import Judge, JudgeInfo, Mode, ReadPrompt, Usage, WritePrompt
 from pocketjudge.core.prompt import PROMPT_VERSION, prompts
 from pocketjudge.core.result import Verdict
@@ -37,6 +37,8 @@ class Asker:
     info: JudgeInfo
     mode: Mode
     cache: Cache | None = None
+    # The judge check sets this, since what it finds must not depend on which calls got through.
+    raises_outages: bool = False
 
     @classmethod
     async def start(cls, judge: Judge, mode: Mode | None, cache: Cache | None) -> "Asker":
@@ -72,6 +74,8 @@ class Asker:
                     usage += reply.usage
                     by_order.append(written_verdicts(criteria, reply, case.texts()))
         except GradingError as error:
+            if self.raises_outages and isinstance(error, OutageError):
+                raise
             return [str(error)] * len(criteria), usage
         if len(by_order) == 1:
             return by_order[0], usage

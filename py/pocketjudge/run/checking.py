@@ -1,6 +1,7 @@
 """Put a judge through each rubric's controls."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pocketjudge.core.check import Check
 from pocketjudge.core.controls import (
@@ -21,6 +22,8 @@ from pocketjudge.run.workers import for_each
 
 
 async def check_judge(rubrics: tuple[Rubric, ...], asker: Asker) -> Check:
+    """Raise OutageError if the judge does not answer on every control."""
+    asker = replace(asker, raises_outages=True)
     criteria, usage = {}, Usage()
     general: dict[Scale, list[Verdict | str]] = {}
     for rubric, judged in zip(rubrics, judged_by_rubric(rubrics), strict=True):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pocketjudge.core.calibration import Calibration
 from pocketjudge.core.case import Case
 from pocketjudge.core.check import Check
-from pocketjudge.core.errors import GradingError, InputError
+from pocketjudge.core.errors import GradingError, InputError, OutageError
 from pocketjudge.core.judge import Judge, Mode, Usage
 from pocketjudge.core.lean import without_lean
 from pocketjudge.core.prompt import PROMPT_VERSION
@@ -29,6 +29,7 @@ class Grader:
         # The check whose leans are taken off every verdict. A resumed run hands in its own.
         self.applied_check: Check | None = None
         self._checking = asyncio.Lock()
+        self._outage: OutageError | None = None
 
     @classmethod
     async def start(
@@ -74,9 +75,18 @@ class Grader:
 
     async def prepare(self) -> None:
         """The check runs unasked only in `read`, where it is cheap, and only once a case needs the judge."""
-        if self.applied_check is None and self.setup.mode == "read":
-            async with self._checking:
+        if self.applied_check or self.setup.mode != "read":
+            return
+        earlier = self._outage
+        async with self._checking:
+            # Cases that waited on a check that failed share its outage, and later ones try again.
+            if self._outage and self._outage is not earlier:
+                raise self._outage
+            try:
                 self.applied_check = self.applied_check or await self.check()
+            except OutageError as error:
+                self._outage = error
+                raise
 
     async def complete_and_grade(self, case: Case) -> tuple[Case, Result]:
         """Have the generator, if there is one, write a missing output first."""
@@ -94,7 +104,12 @@ class Grader:
         verdicts: dict[str, Verdict | str] = {}
         for rubric, judged, rules in zip(rubrics, self._judged, broken, strict=True):
             if self._asker and judged and not rules:
-                await self.prepare()
+                try:
+                    await self.prepare()
+                except OutageError as error:
+                    # Graded with no check, the case would keep the judge's lean.
+                    verdicts |= dict.fromkeys(judged, str(error))
+                    continue
                 answers, spent = await self._asker.ask(rubric, case)
                 usage += spent
                 for (key, criterion), answer in zip(judged.items(), answers, strict=True):

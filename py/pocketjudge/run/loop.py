@@ -20,11 +20,6 @@ class Recorder:
         self._run, self._on_row = run, on_row
         self._watch = Stopwatch()
 
-    @property
-    def settled_check(self) -> Check | None:
-        """Once a case is graded, the check that set its lean must hold for the rest."""
-        return self._run.check if self._run.finished else None
-
     def check(self, check: Check | None) -> None:
         if check and check != self._run.check:
             self._run.record_check(check, self._watch.lap())
@@ -41,7 +36,8 @@ async def grade_run(run: WritableRun, grader: Grader, on_row: OnRow | None = Non
     """Cancel the task to stop, and call again to resume. Whatever stops it, finished rows are kept."""
     run.setup.require_same(grader.setup)
     recorder = Recorder(run, on_row)
-    grader.applied_check = recorder.settled_check
+    # The check that set the lean for some cases must hold for the rest.
+    grader.applied_check = run.check
 
     async def grade(row: Row) -> None:
         case, result = await grader.complete_and_grade(row.case)

@@ -83,7 +83,7 @@ def trend(runs: Iterable[Run]) -> Trend:
             setups.append(night.setup)
             if differences:
                 notes.append(
-                    f"The run of {night.created} starts a series of its own, which is not compared with the "
+                    f"The run of {night.created[:10]} starts a series of its own, not compared with the "
                     f"others. What differs: {'; '.join(differences[points[-1].series])}."
                 )
         history[series].append(night)
@@ -144,7 +144,7 @@ def _alert(nights: Sequence[_Night]) -> Alert | None:
             fall.shape,
             start.given,
             f"The pass rate {verb} from about {percent(fall.before)} to about {percent(fall.now)} over "
-            f"{counted(fall.runs_ago, 'run')}, since {start.created}. That is unlikely to be noise.",
+            f"{counted(fall.runs_ago, 'run')}, since {start.created[:10]}. That is unlikely to be noise.",
         )
     filled = [night for night in nights if night.graded or night.errors or night.pending]
     if not latest.graded:
