@@ -1,5 +1,5 @@
 import { expect, test } from "./fixtures";
-import { button, download, grade, jsonLines, openFile, results, rows } from "./grading";
+import { button, download, grade, jsonLines, openFile, results, rows, step } from "./grading";
 import { held, release, useScriptedEngine } from "./scripted/engine";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
@@ -48,7 +48,11 @@ test("a file is graded, with Stop and Resume, and downloaded", async ({ page, co
   await expect(summary).toContainText(/[1-9][\d,]* prompt tokens/);
 
   await button(page, "wrong").click();
-  await expect(rows(page).nth(1)).toContainText(/referenceParis.*yes: 10%/);
+  const dialog = page.getByRole("dialog", { name: "Case wrong" });
+  await expect(dialog).toContainText(/ReferenceParis.*yes\d+(\.\d)?%no/);
+  await dialog.getByText("The exact prompt").click();
+  await expect(dialog.locator("pre").last()).toContainText("<answer>Lyon.</answer>");
+  await page.keyboard.press("Escape");
   await page.getByRole("combobox", { name: "Show" }).selectOption("Errors");
   await expect(rows(page)).toHaveText([/^long/]);
 
@@ -152,7 +156,14 @@ test("the sample is graded in three clicks, and a dropped file is paged", async 
   await button(page, "Next").click();
   await expect(rows(page).first()).toContainText("row-50");
 
-  await page.getByLabel("Run to show").selectOption({ index: 0 });
+  await page.getByRole("searchbox").fill("ROW-11");
+  await expect(rows(page)).toHaveCount(11);
+  await button(page, "Sort by Id").click();
+  await button(page, "Sort by Id").click();
+  await expect(rows(page).first()).toContainText("row-119");
+
+  await step(page, "History");
+  await page.getByRole("link", { name: "support", exact: true }).click();
   await expect(results(page)).toContainText("rubric support");
 });
 

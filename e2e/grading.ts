@@ -1,4 +1,4 @@
-// The file view, as a person uses it.
+// The workbench, as a person uses it.
 
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
@@ -12,14 +12,21 @@ export const results = (page: Page) => page.getByRole("region", { name: "Results
 export const rows = (page: Page) =>
   page.getByRole("region", { name: "Rows", exact: true }).locator("tbody tr");
 
+export const step = (page: Page, name: string) =>
+  page.getByRole("navigation", { name: "Steps" }).getByRole("link", { name }).click();
+
+export const rubricBox = (page: Page) => page.getByRole("textbox", { name: "Rubric", exact: true });
+
 export async function openFile(page: Page, name: string, content: string | Buffer) {
+  await step(page, "Set up");
   await button(page, "Use the sample").click({ trial: true });
   const file = { name, mimeType: "application/octet-stream", buffer: Buffer.from(content) };
   await page.getByLabel("Choose a file").setInputFiles(file);
 }
 
 export async function grade(page: Page, rubric: string) {
-  await page.getByLabel("Rubric", { exact: true }).fill(rubric);
+  await step(page, "Set up");
+  await rubricBox(page).fill(rubric);
   await button(page, /^Grade \d/).click();
 }
 

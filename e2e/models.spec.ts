@@ -1,7 +1,7 @@
 import { prebuiltAppConfig } from "@mlc-ai/web-llm";
 import { CATALOGUE } from "../web/src/llm/catalogue";
 import { expect, test } from "./fixtures";
-import { button, grade, jsonLines, openFile, results, rows } from "./grading";
+import { button, grade, jsonLines, openFile, results, rows, step } from "./grading";
 import { held, pretendGpu, release, useScriptedEngine } from "./scripted/engine";
 
 const LAST_SHARD = "**/scripted/resolve/main/params_shard_1.bin";
@@ -169,6 +169,7 @@ test("a live verdict asked for during a run waits its turn, and neither is mixed
   await release(page);
   await expect(liveVerdict(page)).toContainText("score: 2/5\nscore: 3/5");
   await page.getByRole("link", { name: "Grade a file" }).click();
+  await step(page, "Results");
   await expect(rows(page)).toHaveText([/pass/, /pass/, /fail.*three/, /pass/, /pass/]);
 });
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect } from "./fixtures";
-import { button, download, grade, openFile, rows } from "./grading";
+import { button, download, grade, openFile, rows, rubricBox, step } from "./grading";
 import { test } from "./host";
 import { savedFiles } from "./saved-files";
 
@@ -27,6 +27,15 @@ test("under a sub-path, one visit makes every feature work offline on its first 
   await grade(page, '[[rules]]\nforbid = "brûlée"');
   await expect(rows(page).first()).toContainText("Broke the rule");
   expect(await download(page, "HTML report")).toContain("Crème brûlée");
+
+  // The form needs tomlkit, and a comparison needs numpy.
+  await step(page, "Set up");
+  await button(page, "Add an auto-fail rule").click();
+  await expect(rubricBox(page)).toHaveValue(/require = ""/);
+  await grade(page, "[[rules]]\nmax_words = 99");
+  await expect(rows(page).first()).toContainText("pass");
+  await step(page, "History");
+  await expect(page.getByRole("region", { name: "Trend" })).toContainText("no trend yet");
 
   const files = readdirSync(host.folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile() && entry.name !== "sw.js")

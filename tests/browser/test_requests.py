@@ -1,39 +1,11 @@
 """The page's requests, through the worker's entry point."""
 
-import asyncio
-import json
-
 import pytest
 
-from pocketjudge.browser import dispatch, runs
+from page_requests import Worker, ask, respond
+from pocketjudge.browser import judges
 from pocketjudge.core.case import Case
 from scripted import ScriptedJudge, graded_run
-
-
-class Worker:
-    def __init__(self):
-        self.installed, self.events = [], []
-        self.call_engine = None
-
-    async def install(self, group):
-        self.installed.append(group)
-
-    def progress(self, event):
-        self.events.append(json.loads(event))
-
-
-def respond(kind, payload, worker=None, stop=False):
-    async def go():
-        response = dispatch.respond(1, kind, json.dumps(payload, default=str), worker or Worker())
-        if stop:
-            dispatch.stop(1)
-        return json.loads(await response)
-
-    return asyncio.run(go())
-
-
-def ask(kind, worker=None, **payload):
-    return respond(kind, payload, worker)["result"]
 
 
 @pytest.fixture
@@ -75,35 +47,34 @@ def test_an_unclear_output_column_is_asked_about(tmp_path, header, candidates):
 
 
 def test_only_a_rubric_with_judged_criteria_needs_a_model(cases):
-    assert ask("runs.check", cases={"path": cases}, rubric={"text": "Is it good?"})
-    assert not ask("runs.check", cases={"path": cases}, rubric={"text": "[[rules]]\nmax_words = 1"})
+    assert ask("runs.check", cases={"path": cases}, rubrics=[{"text": "Is it good?"}])
+    assert not ask("runs.check", cases={"path": cases}, rubrics=[{"text": "[[rules]]\nmax_words = 1"}])
 
 
 def test_a_run_reports_progress_and_is_paged(cases, tmp_path, monkeypatch):
-    monkeypatch.setattr(runs, "WebLLMJudge", lambda call: ScriptedJudge(name="webllm:tiny"))
+    monkeypatch.setattr(judges, "WebLLMJudge", lambda call: ScriptedJudge(name="webllm:tiny"))
     path, worker = tmp_path / "run", Worker()
-    ask("runs.create", cases={"path": cases}, rubric={"text": "Is it good?"}, path=path)
+    ask("runs.create", cases={"path": cases}, rubrics=[{"text": "Is it good?"}], path=path)
     ask("runs.grade", worker, path=path)
 
-    first = worker.events[0]
+    first = worker.events[0]["summary"]
     assert (first["cases"], first["passed"], first["pending"]) == (3, 1, 2)
     info = ask("runs.describe", path=path)
     assert (info["model"], info["summary"]["passed"], info["summary"]["failed"]) == ("tiny", 2, 1)
 
-    page = ask("runs.page", path=path, statuses=["pass"], start=1, count=5)
+    page = ask("runs.page", path=path, query={"tag": ["pass"]}, start=1, count=5)
     (row,) = page["rows"]
-    assert (page["total"], row["id"], row["texts"]["output"][-1]) == (2, "3", "…")
-    assert ask("runs.row", path=path, position=2)["texts"]["output"] == "good " + "x" * 1000
+    assert (page["total"], row["id"], row["texts"][0]["text"][-1]) == (2, "3", "…")
+    assert ask("runs.row", path=path, position=2)["row"]["texts"][0]["text"] == "good " + "x" * 1000
 
 
 def test_a_run_of_another_judge_opens_and_exports_but_is_not_resumed(cases, tmp_path, monkeypatch):
-    monkeypatch.setattr(runs, "WebLLMJudge", lambda call: ScriptedJudge(name="webllm:tiny"))
+    monkeypatch.setattr(judges, "WebLLMJudge", lambda call: ScriptedJudge(name="webllm:tiny"))
     path, worker = tmp_path / "run", Worker()
     graded_run(path, [Case(id="7", output="good")], "Is it good?", ScriptedJudge(name="hf:other")).close()
 
-    assert ask("cases.is_run", path=path)
-    assert not ask("cases.is_run", path=cases)
-    assert ask("runs.describe", path=path)["model"] is None
+    assert (ask("cases.kind", path=path), ask("cases.kind", path=cases)) == ("run", "cases")
+    assert ask("runs.describe", path=path)["engine"] is None
     assert "cannot be resumed" in respond("runs.grade", {"path": path})["error"]["message"]
     ask("runs.export", worker, path=path, format="html", to=tmp_path / "report")
     assert "hf:other" in (tmp_path / "report").read_text(encoding="utf-8")

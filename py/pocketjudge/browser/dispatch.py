@@ -17,7 +17,12 @@ MODULES: dict[str, tuple[str, ...]] = {
     "models": (),
     "rubrics": ("files",),
     "cases": ("files",),
+    "forms": ("files", "forms"),
+    "judges": (),
+    "trials": ("files",),
     "runs": ("files",),
+    "labels": ("files",),
+    "trusting": ("files", "numpy"),
 }
 
 _running: dict[int, asyncio.Task[object]] = {}

@@ -16,6 +16,9 @@ class Host(Protocol):
     def call_engine(self, request: str, on_text: Callable[[str], None] = ..., /) -> Awaitable[str]:
         """Exchange JSON with the model that was loaded when the request began: `WebLLMJudge`'s `call`."""
 
+    def fetch(self, request: str) -> Awaitable[str]:
+        """Exchange JSON with the browser's fetch: see `fetching`. It is aborted when the request ends."""
+
 
 def report(host: Host, event: object) -> None:
     host.progress(msgspec.json.encode(event).decode())

@@ -1,55 +1,84 @@
-"""A run that the page has open, with what makes paging and progress cheap."""
+"""A run that the page has open: a run file on the worker's file system, known by its path."""
 
 import asyncio
-from collections.abc import Callable, Collection
+import os
+from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from pocketjudge.browser.rows import status_of
+from pocketjudge.browser.row_index import Query, RowIndex
+from pocketjudge.core.basis import digest
+from pocketjudge.core.calibration import case_mark
 from pocketjudge.core.judge import Usage
 from pocketjudge.core.result import Row
 from pocketjudge.core.rubric import keyed_criteria
 from pocketjudge.core.summary import Summary, Tally
+from pocketjudge.core.value import Value
 from pocketjudge.files.run_file import RunFile
 from pocketjudge.run.grader import Grader
 from pocketjudge.run.loop import grade_run
 from pocketjudge.run.stopwatch import Stopwatch
 
-_REPORT_EVERY_SECONDS = 0.15
+_REPORT_EVERY_SECONDS = 0.25
+# Fewer rows than this give no pace worth showing.
+_ROWS_FOR_A_PACE = 3
+
+
+class Progress(Value, frozen=True):
+    summary: Summary
+    seconds_left: float | None
 
 
 class OpenRun:
-    def __init__(self, path: Path) -> None:
-        self.file = RunFile.open(path)
-        self.criteria = {key: pair[1] for key, pair in keyed_criteria(self.file.setup.rubrics).items()}
-        self._statuses = [status_of(row) for row in self.file.rows()]
+    def __init__(self, file: RunFile) -> None:
+        self.file = file
+        self.criteria = {key: pair[1] for key, pair in keyed_criteria(file.setup.rubrics).items()}
+        self.index = RowIndex(file.rows(), self.criteria)
+        self._summary: Summary | None = None
 
-    def positions(self, statuses: Collection[str]) -> list[int]:
-        return [position for position, status in enumerate(self._statuses) if status in statuses]
+    @property
+    def summary(self) -> Summary:
+        self._summary = self._summary or self.file.summary()
+        return self._summary
 
-    async def grade(self, grader: Grader, on_summary: Callable[[Summary], None]) -> None:
+    @cached_property
+    def population(self) -> str:
+        """Names this set of cases, in any order."""
+        return population([case_mark(row.case) for row in self.file.rows()])
+
+    async def grade(self, grader: Grader, on_progress: Callable[[Progress], None]) -> None:
         """Grade what is left. Running totals are reported a few times a second, however fast rows come."""
-        file, before, watch = self.file, self.file.summary(), Stopwatch()
+        file, before, watch = self.file, self.summary, Stopwatch()
         usage = Usage(**before.usage)
         # Earlier errors are about to be tried again, so until then they count as pending.
         tally = Tally(file.setup.rubrics)
-        for row in map(file.row, self.positions(("pass", "fail"))):
-            tally.add(row.result, row.case.group)
-        changed = asyncio.Event()
+        for status in ("pass", "fail"):
+            for row in map(file.row, self.index.find(Query((status,)))):
+                tally.add(row.result, row.case.group)
+        changed, fresh = asyncio.Event(), 0
 
         def on_row(row: Row) -> None:
-            nonlocal usage
-            self._statuses[row.position] = status_of(row)
+            nonlocal usage, fresh
+            self.index.update(row)
             tally.add(row.result, row.case.group)
             usage += row.result.usage if row.result else Usage()
+            fresh += 1
+            self._summary = None
             changed.set()
 
         async def keep_reporting() -> None:
+            # The pace is taken from the first row on, since the check comes before that.
+            await changed.wait()
+            pace, first = Stopwatch(), fresh
             while await changed.wait():
                 changed.clear()
                 so_far = tally.summary(usage, before.seconds + watch.seconds, file.check)
-                on_summary(replace(so_far, cases=len(file), pending=len(file) - so_far.cases))
+                pending = len(file) - so_far.cases
+                timed = fresh - first
+                left = pace.seconds / timed * pending if timed >= _ROWS_FOR_A_PACE else None
+                on_progress(Progress(replace(so_far, cases=len(file), pending=pending), left))
                 await asyncio.sleep(_REPORT_EVERY_SECONDS)
 
         reporter = asyncio.create_task(keep_reporting())
@@ -57,3 +86,29 @@ class OpenRun:
             await grade_run(file, grader, on_row)
         finally:
             reporter.cancel()
+            self._summary = None
+
+
+def population(marks: list[str]) -> str:
+    return digest(sorted(marks))
+
+
+_OPEN: dict[str, OpenRun] = {}
+
+
+class RunPath(Value, frozen=True):
+    path: str
+
+    def open(self) -> OpenRun:
+        if self.path not in _OPEN:
+            self.adopt(RunFile.open(self.path))
+            # The page keeps its copy by reading what is appended, so a torn last line has to go first.
+            os.truncate(self.path, Path(self.path).read_bytes().rfind(b"\n") + 1)
+        return _OPEN[self.path]
+
+    def adopt(self, file: RunFile) -> None:
+        _OPEN[self.path] = OpenRun(file)
+
+    def close(self) -> None:
+        if run := _OPEN.pop(self.path, None):
+            run.file.close()

@@ -1,9 +1,12 @@
-"""Rubrics for the file view: those that ship, and a check of what was typed."""
+"""Rubrics for the workbench: those that ship, and a check of what was typed."""
 
 from pathlib import Path
 
 from pocketjudge.browser.host import Host
+from pocketjudge.browser.rubric_form import Form, form_of
+from pocketjudge.core.errors import InputError
 from pocketjudge.core.rubric import Rubric
+from pocketjudge.core.rubric_table import RubricError
 from pocketjudge.core.value import Value
 from pocketjudge.files.limits import MAX_RUBRIC_BYTES
 from pocketjudge.files.rubrics import builtin_names, builtin_source, rubric_from_text
@@ -13,9 +16,23 @@ from pocketjudge.files.text import read_text
 
 class Typed(Value, frozen=True):
     text: str
+    # For a rubric that does not name itself.
+    name: str = "custom"
 
     def rubric(self) -> Rubric:
-        return rubric_from_text(self.text, "custom")
+        return rubric_from_text(self.text, self.name)
+
+
+class Outline(Value, frozen=True):
+    # None while the text cannot be read at all.
+    form: Form | None
+    name: str
+    needs: tuple[str, ...]
+    # The fields that hold a person's labels for it.
+    labels: list[str]
+    code_alone: bool
+    mistake: str | None
+    line: int | None
 
 
 class RubricFile(Value, frozen=True):
@@ -38,12 +55,13 @@ async def read(request: RubricFile, host: Host) -> str:
     return read_text(Path(request.path), MAX_RUBRIC_BYTES)
 
 
-async def outline(request: Typed, host: Host) -> dict[str, object]:
-    """How the text was understood. A mistake in it is an InputError."""
-    rubric = request.rubric()
-    return {
-        "criteria": [{"name": each.name, "scale": each.metric or each.scale} for each in rubric.criteria],
-        "rules": [rule.describe() for rule in rubric.rules],
-        "needs": rubric.needs,
-        "needs_judge": bool(rubric.judged),
-    }
+async def outline(request: Typed, host: Host) -> Outline:
+    """How the text was understood, or the first mistake in it."""
+    form = form_of(request.text, request.name)
+    try:
+        rubric = request.rubric()
+    except InputError as error:
+        line = error.line if isinstance(error, RubricError) else None
+        return Outline(form, request.name, (), [], False, str(error) if request.text.strip() else None, line)
+    labels = [f"human.{criterion.name}" for criterion in rubric.criteria]
+    return Outline(form, rubric.name, rubric.needs, labels, not rubric.judged, None, None)

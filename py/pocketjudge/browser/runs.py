@@ -1,41 +1,45 @@
-"""Runs in the page. Each is a run file on the worker's file system, known by its path."""
+"""Make, grade, read and export runs."""
 
-import os
 from collections import deque
-from functools import cache
 from pathlib import Path
 
-from pocketjudge.browser.cases import CasesFile
+from msgspec.structs import replace
+
 from pocketjudge.browser.host import Host, report
-from pocketjudge.browser.open_run import OpenRun
-from pocketjudge.browser.rows import RowView, view_row
-from pocketjudge.browser.rubrics import Typed
+from pocketjudge.browser.judges import Server, start_grader
+from pocketjudge.browser.labels import Stored, with_labels
+from pocketjudge.browser.open_run import RunPath
+from pocketjudge.browser.plans import Plan
+from pocketjudge.browser.row_index import Query
+from pocketjudge.browser.rows import view_prompts, view_row
+from pocketjudge.core.prompt import PROMPT_VERSION
 from pocketjudge.core.readiness import ready_cases
 from pocketjudge.core.summary import Summary
 from pocketjudge.core.value import Value
+from pocketjudge.core.words import CHECK_WORDS
 from pocketjudge.files import exports
 from pocketjudge.files.run_file import RunFile
-from pocketjudge.judges.webllm import WebLLMJudge
-from pocketjudge.run.grader import Grader
+from pocketjudge.trust.human import LEVELS, label_scale
 
 _CHARACTERS_IN_A_CELL = 240
 
 
-class Plan(Value, frozen=True):
-    cases: CasesFile
-    rubric: Typed
+class Check(Plan, frozen=True, kw_only=True):
+    # The judge's name, where that is known before it loads.
+    judge: str = ""
 
 
-class NewRun(Plan, frozen=True):
+class NewRun(Plan, frozen=True, kw_only=True):
     path: str
+    labels: Stored | None = None
 
 
-class RunPath(Value, frozen=True):
-    path: str
+class Grading(RunPath, frozen=True):
+    server: Server | None = None
 
 
 class Page(RunPath, frozen=True):
-    statuses: list[str]
+    query: Query
     start: int
     count: int
 
@@ -49,65 +53,82 @@ class Export(RunPath, frozen=True):
     to: str
 
 
+class CriterionInfo(Value, frozen=True):
+    key: str
+    question: str
+    # The labels that a person can give, and what the rubric says that they mean.
+    choices: tuple[str, ...]
+    meanings: dict[str, str]
+
+
 class RunInfo(Value, frozen=True):
+    created: str
     rubrics: list[str]
-    criteria: list[str]
+    criteria: list[CriterionInfo]
     judge: str | None
     mode: str | None
-    # The WebLLM model that can carry the run on, if its judge is one.
-    model: str | None
+    # What in the page can carry the run on: "code", "webllm" or "openai", with that judge's model.
+    engine: str | None
+    model: str
+    calibration: str | None
     formats: list[dict[str, str]]
+    check_words: dict[str, str]
     summary: Summary
 
 
-@cache
-def _open(path: str) -> OpenRun:
-    run = OpenRun(Path(path))
-    # The page keeps its copy by reading what is appended, so a torn last line has to go first.
-    os.truncate(path, Path(path).read_bytes().rfind(b"\n") + 1)
-    return run
-
-
-async def check(request: Plan, host: Host) -> bool:
+async def check(request: Check, host: Host) -> bool:
     """Find every mistake before a model is downloaded, and say whether one is needed."""
-    rubric = request.rubric.rubric()
-    deque(ready_cases(await request.cases.cases(host), [rubric]), maxlen=0)
-    return bool(rubric.judged)
+    rubrics, cases = request.parsed(), await request.cases.cases(host)
+    deque(ready_cases(cases, rubrics), maxlen=0)
+    needs_judge = any(rubric.judged for rubric in rubrics)
+    if needs_judge and request.judge:
+        request.refuse_self_grading(cases, request.judge)
+    return needs_judge
 
 
 async def create(request: NewRun, host: Host) -> None:
-    grader = await Grader.start([request.rubric.rubric()], WebLLMJudge(host.call_engine), "read")
-    RunFile.create(request.path, grader.setup, await request.cases.cases(host)).close()
+    cases, setup = await request.cases.cases(host), (await request.grader(host)).setup
+    if setup.judge:
+        request.refuse_self_grading(cases, setup.judge.name)
+    labelled = with_labels(cases, setup.rubrics, request.labels) if request.labels else cases
+    RunPath(request.path).adopt(RunFile.create(request.path, setup, labelled))
 
 
 async def describe(request: RunPath, host: Host) -> RunInfo:
-    run = _open(request.path)
+    run = request.open()
     setup = run.file.setup
-    judge = setup.judge.name if setup.judge else None
+    kind, _, model = (setup.judge.name if setup.judge else "code").partition(":")
     return RunInfo(
+        created=run.file.created,
         rubrics=[rubric.name for rubric in setup.rubrics],
-        criteria=list(run.criteria),
-        judge=judge,
+        criteria=[
+            CriterionInfo(key, one.question or key, LEVELS[label_scale(one)], dict(one.scores))
+            for key, one in run.criteria.items()
+        ],
+        judge=setup.judge.name if setup.judge else None,
         mode=setup.mode,
-        model=judge.removeprefix("webllm:") if judge and judge.startswith("webllm:") else None,
+        engine=kind if kind in ("code", "webllm", "openai") and not setup.generator else None,
+        model=model,
+        calibration=setup.calibration.to_json() if setup.calibration else None,
         formats=[format._asdict() for format in exports.FORMATS.values()],
-        summary=run.file.summary(),
+        check_words={str(state): words for state, words in CHECK_WORDS.items()},
+        summary=run.summary,
     )
 
 
-async def grade(request: RunPath, host: Host) -> None:
-    """Each progress event is the summary so far."""
-    run = _open(request.path)
-    setup = run.file.setup
-    grader = await Grader.start(
-        setup.rubrics, WebLLMJudge(host.call_engine), setup.mode, calibration=setup.calibration
-    )
-    await run.grade(grader, lambda summary: report(host, summary))
+async def grade(request: Grading, host: Host) -> None:
+    """Each progress event is an `open_run.Progress`."""
+    run = request.open()
+    setup, server = run.file.setup, request.server
+    if server and setup.judge:
+        server = replace(server, model=setup.judge.name.partition(":")[2])
+    grader = await start_grader(host, setup.rubrics, server, setup.mode, setup.calibration)
+    await run.grade(grader, lambda progress: report(host, progress))
 
 
 async def page(request: Page, host: Host) -> dict[str, object]:
-    run = _open(request.path)
-    positions = run.positions(request.statuses)
+    run = request.open()
+    positions = run.index.find(request.query)
     shown = map(run.file.row, positions[request.start : request.start + request.count])
     return {
         "total": len(positions),
@@ -115,13 +136,22 @@ async def page(request: Page, host: Host) -> dict[str, object]:
     }
 
 
-async def row(request: OneRow, host: Host) -> RowView:
-    run = _open(request.path)
-    return view_row(run.file.row(request.position), run.criteria)
+async def row(request: OneRow, host: Host) -> dict[str, object]:
+    """Its prompts are None if another release worded them."""
+    run = request.open()
+    setup, found = run.file.setup, run.file.row(request.position)
+    prompts = None
+    if setup.prompt_version == PROMPT_VERSION:
+        prompts = list(view_prompts(setup.rubrics, found.case, setup.mode or "read"))
+    return {"row": view_row(found, run.criteria), "prompts": prompts}
 
 
 async def export(request: Export, host: Host) -> None:
     if request.format == "html":
         await host.install("reports")
     with Path(request.to).open("w", encoding="utf-8", newline="") as out:
-        exports.export(_open(request.path).file, request.format, out)
+        exports.export(request.open().file, request.format, out)
+
+
+async def close(request: RunPath, host: Host) -> None:
+    request.close()

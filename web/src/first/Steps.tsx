@@ -13,9 +13,9 @@ interface StepProps {
 
 function Step({ title, call, about, children }: StepProps) {
   return (
-    <section class="step stack tight" aria-label={title}>
+    <section class="stack tight" aria-label={title}>
       <div class="row spread">
-        <h2>{title}</h2>
+        <h2 class="numbered">{title}</h2>
         <code class="muted">{call}</code>
       </div>
       {children || <p class="hint">{about}</p>}

@@ -27,6 +27,10 @@ export class SharedFile {
     return new Blob(this.#parts, { type });
   }
 
+  get size(): number {
+    return this.#size;
+  }
+
   /** The path to name in a request, once the running Python has the file. */
   async path(): Promise<string> {
     const python = connectPython();

@@ -3,7 +3,7 @@
 import type { PyodideAPI } from "pyodide";
 
 /** A group in scripts/wheels.toml. */
-export type WheelGroup = "files" | "excel" | "reports" | "numpy" | "pytest";
+export type WheelGroup = "files" | "excel" | "reports" | "forms" | "numpy" | "pytest";
 
 /** Paths from the site's root, written by the build. */
 declare const RUNTIME: { pyodide: string; wheels: Record<WheelGroup | "boot", string[]> };

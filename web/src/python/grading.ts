@@ -1,4 +1,4 @@
-// The requests of the file view. Their handlers are in py/pocketjudge/browser/{cases,rubrics,runs}.py.
+// The requests that set up, grade and read a run. Their handlers are in py/pocketjudge/browser/.
 
 export type Status = "pass" | "fail" | "error" | "pending";
 export type Interval = [number, number] | null;
@@ -24,16 +24,67 @@ export interface Library {
   sample: { name: string; note: string; cases: string; rubric: string };
 }
 
-export interface Outline {
-  criteria: { name: string; scale: string }[];
-  rules: string[];
-  needs: string[];
-  needs_judge: boolean;
+export interface Typed {
+  text: string;
+  name: string;
 }
 
-export interface Plan {
+export interface Field {
+  key: string;
+  label: string;
+  control: "name" | "text" | "lines" | "number" | "flag" | "choice";
+  value: string;
+  choices?: Record<string, string>;
+  minor?: boolean;
+}
+
+export type Section = "criteria" | "rules";
+
+export interface Edit {
+  action: "set" | "add" | "remove";
+  section?: Section;
+  index?: number;
+  key?: string;
+  value?: string;
+}
+
+export interface Outline {
+  form: ({ top: Field[] } & Record<Section, Field[][]>) | null;
+  name: string;
+  needs: string[];
+  labels: string[];
+  code_alone: boolean;
+  mistake: string | null;
+  line: number | null;
+}
+
+export interface Server {
+  url: string;
+  model?: string;
+  key?: string;
+}
+
+export interface Place {
+  origin: string;
+  on_device: boolean;
+  may_hold_key: boolean;
+}
+
+export interface Judging {
+  rubrics: Typed[];
+  server: Server | null;
+  mode: string | null;
+  calibration: string | null;
+}
+
+export interface Plan extends Judging {
   cases: CasesFile;
-  rubric: { text: string };
+  allow_self_grading: boolean;
+}
+
+export interface StoredLabels {
+  labels: { mark: string; rubric: string; criterion: string }[];
+  draws: { mark: string }[];
 }
 
 export interface CriterionSummary {
@@ -59,6 +110,7 @@ export interface Summary {
   pass_rate: number | null;
   interval: Interval;
   criteria: Record<string, CriterionSummary>;
+  rubrics: Record<string, { failed: number; errors: number; pass_rate: number | null; interval: Interval }>;
   broken: Record<string, number>;
   check: "passed" | "failed" | "unchecked";
   check_notes: string[];
@@ -72,50 +124,112 @@ export interface Format {
   media_type: string;
 }
 
+export interface CriterionInfo {
+  key: string;
+  question: string;
+  choices: string[];
+  meanings: Record<string, string>;
+}
+
 export interface RunInfo {
+  created: string;
   rubrics: string[];
-  criteria: string[];
+  criteria: CriterionInfo[];
   judge: string | null;
   mode: string | null;
-  model: string | null;
+  engine: "code" | "webllm" | "openai" | null;
+  model: string;
+  calibration: string | null;
   formats: Format[];
+  check_words: Record<Summary["check"], string>;
   summary: Summary;
+}
+
+export interface RunProgress {
+  summary: Summary;
+  seconds_left: number | null;
+}
+
+export interface Text {
+  field: string;
+  label: string;
+  text: string;
 }
 
 export interface ScoreView {
   criterion: string;
   text: string | null;
   passed: boolean | null;
-  probabilities: Record<string, number>;
+  probabilities: [string, number][];
+  human: string | null;
+  disagrees: boolean;
 }
 
 export interface RowView {
   position: number;
   id: string;
   status: Status;
-  texts: Record<string, string>;
+  texts: Text[];
   scores: ScoreView[];
   broken: string[];
   error: string | null;
   flags: string[];
+  drawn: string | null;
 }
 
-type Path = { path: string };
+export interface PromptView {
+  rubric: string;
+  shared: { role: string; content: string }[];
+  asks: string[];
+}
+
+export interface WholeRow {
+  row: RowView;
+  prompts: PromptView[] | null;
+}
+
+/** The tags and sorts are listed in py/pocketjudge/browser/row_index.py. */
+export interface Query {
+  tag?: string[];
+  positions?: number[];
+  search?: string;
+  sort?: string[];
+  descending?: boolean;
+}
+
+export interface CheckReport {
+  state: Summary["check"];
+  finding: string;
+  notes: string[];
+}
+
+export type Path = { path: string };
+type Position = { position: number };
 
 export interface GradingRequests {
-  "cases.is_run": { payload: Path; result: boolean };
+  "cases.kind": { payload: Path; result: "cases" | "run" | "calibration" };
   "cases.inspect": { payload: CasesFile; result: Inspection };
+  "cases.calibration": { payload: Path; result: string };
   "rubrics.library": { payload: null; result: Library };
   "rubrics.read": { payload: Path; result: string };
-  "rubrics.outline": { payload: { text: string }; result: Outline };
-  "runs.check": { payload: Plan; result: boolean };
-  "runs.create": { payload: Plan & Path; result: null };
+  "rubrics.outline": { payload: Typed; result: Outline };
+  "forms.edit": { payload: Typed & Edit; result: string };
+  "forms.of_run": { payload: Path; result: string[] };
+  "judges.place": { payload: Server; result: Place };
+  "judges.models": { payload: Server; result: string[] };
+  "trials.needs_judge": { payload: Judging; result: boolean };
+  "trials.prompt": { payload: Plan & Position; result: WholeRow };
+  "trials.grade": { payload: Plan & Position; result: WholeRow };
+  "trials.check": { payload: Judging; result: CheckReport };
+  "runs.check": { payload: Plan & { judge: string }; result: boolean };
+  "runs.create": { payload: Plan & Path & { labels: StoredLabels }; result: null };
   "runs.describe": { payload: Path; result: RunInfo };
-  "runs.grade": { payload: Path; result: null; progress: Summary };
+  "runs.grade": { payload: Path & { server: Server | null }; result: null; progress: RunProgress };
   "runs.page": {
-    payload: Path & { statuses: Status[]; start: number; count: number };
+    payload: Path & { query: Query; start: number; count: number };
     result: { total: number; rows: RowView[] };
   };
-  "runs.row": { payload: Path & { position: number }; result: RowView };
+  "runs.row": { payload: Path & Position; result: WholeRow };
   "runs.export": { payload: Path & { format: string; to: string }; result: null };
+  "runs.close": { payload: Path; result: null };
 }

@@ -3,6 +3,7 @@
 // The other side is py/pocketjudge/browser/dispatch.py.
 
 import type { GradingRequests } from "./grading";
+import type { TrustingRequests } from "./trusting";
 
 export interface LessonInput {
   answer: string;
@@ -16,7 +17,7 @@ export interface LessonSteps {
   warning: string | null;
 }
 
-export interface Requests extends GradingRequests {
+export interface Requests extends GradingRequests, TrustingRequests {
   "models.offer": {
     payload: { device: object; models: object[]; lastUsed: string | null };
     result: { obstacles: Record<string, string | null>; default: string | null };

@@ -1,6 +1,7 @@
 import { expose } from "comlink";
 import { engineCall } from "../llm/port";
 import { bootPython } from "./boot";
+import { fetchUntil } from "./fetch";
 
 const started = bootPython().then(({ pyodide, install }) => ({
   pyodide,
@@ -15,12 +16,15 @@ const api = {
 
   async request(id: number, kind: string, payload: string, engine?: MessagePort): Promise<string> {
     const { dispatch, install } = await started;
+    const ended = new AbortController();
     const response = await dispatch.respond(id, kind, payload, {
       install,
       progress: (event: string) => self.postMessage({ progressOf: id, event }),
       call_engine: engineCall(engine),
+      fetch: fetchUntil(ended.signal),
     });
     engine?.close();
+    ended.abort();
     return response;
   },
 

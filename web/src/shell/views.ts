@@ -13,7 +13,10 @@ export const views = new Map<string, View>([
   ["", { label: "Try it", component: FirstScreen }],
   [
     "grade",
-    { label: "Grade a file", component: lazy(async () => (await import("../file/FileView")).FileView) },
+    {
+      label: "Grade a file",
+      component: lazy(async () => (await import("../workbench/Workbench")).Workbench),
+    },
   ],
   ["course", { label: "Course", component: lazy(async () => (await import("../course/Course")).Course) }],
   ["embed", { component: lazy(async () => (await import("../course/Embed")).Embed) }],

@@ -5,9 +5,23 @@ export const whole = (value: number) => value.toLocaleString("en");
 
 export const counted = (count: number, noun: string) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 
-/** One decimal, so that 999 of 1,000 does not read as all. */
-export const percent = (share: number | null) =>
-  share?.toLocaleString("en", { style: "percent", maximumFractionDigits: 1 }) ?? NONE;
+const PERCENT = new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: 1 });
+
+/** 9,999 of 10,000 must not read as all. */
+export function percent(share: number | null) {
+  if (share === null) return NONE;
+  return PERCENT.format(share > 0 && share < 1 ? Math.min(Math.max(share, 0.001), 0.999) : share);
+}
+
+export const range = (interval: [number, number] | null) => interval?.map(percent).join(" to ") ?? NONE;
+
+export const when = (iso: string) =>
+  new Date(iso).toLocaleString("en", { dateStyle: "medium", timeStyle: "medium", hour12: false });
+
+export function duration(seconds: number) {
+  if (seconds < 90) return `${Math.ceil(seconds)} s`;
+  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}
 
 export const decimal = (value: number | null) =>
   value?.toLocaleString("en", { maximumFractionDigits: 2 }) ?? NONE;

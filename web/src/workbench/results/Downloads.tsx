@@ -1,18 +1,22 @@
 import { useMemo } from "preact/hooks";
-import { Notice } from "../ui/Notice";
-import { Task } from "../ui/task";
-import type { Run } from "./Run";
+import { Notice } from "../../ui/Notice";
+import { save } from "../../ui/save";
+import { Task } from "../../ui/task";
+import type { Run } from "../store/Run";
 
 const LABELS: Record<string, string> = { junit: "JUnit", html: "HTML report", md: "Markdown" };
 
 export function Downloads({ run }: { run: Run }) {
   const saving = useMemo(() => new Task(), []);
+  const { calibration } = run.info;
+  const saveCalibration = async () => save(`${run.name}.calibration.json`, new Blob([calibration ?? ""]));
   const downloads = [
     ...run.info.formats.map((format) => ({
       label: LABELS[format.name] ?? format.name.toUpperCase(),
       save: () => run.export(format),
     })),
     { label: "run file", save: () => run.saveRunFile() },
+    ...(calibration ? [{ label: "calibration", save: saveCalibration }] : []),
   ];
   return (
     <div class="stack tight">

@@ -1,8 +1,13 @@
 // Which column holds which field of a case.
 
 import { useId } from "preact/hooks";
-import type { Inspection } from "../python/grading";
-import { chooseColumn } from "./state";
+import { request } from "../../python/client";
+import type { Inspection } from "../../python/grading";
+import { useAnswer } from "../../ui/useAnswer";
+import { chooseColumn } from "./cases";
+import { rubricTexts, typed } from "./rubrics";
+
+const RUBRIC_PAUSE_MS = 1000;
 
 interface Props {
   inspection: Inspection;
@@ -33,12 +38,19 @@ export function ColumnQuestions({ inspection, locked }: Props) {
 
 export function ColumnChoices({ inspection, locked }: Props) {
   const { fields, columns, sheets, mapping } = inspection;
+  const texts = rubricTexts.value;
+  const outline = (at: number) => request("rubrics.outline", typed(at));
+  const { value: labels = [] } = useAnswer(
+    async () => (await Promise.all(texts.map((_, at) => outline(at)))).flatMap(({ labels }) => labels),
+    [texts],
+    RUBRIC_PAUSE_MS,
+  );
   return (
     <details>
       <summary class="hint">Change which column is which</summary>
       <fieldset class="column-choices" disabled={locked}>
         {sheets.length > 1 && <Choice field="sheet" options={sheets} value={mapping.sheet} />}
-        {fields.map((field) => (
+        {[...new Set([...fields, ...labels])].map((field) => (
           <Choice key={field} field={field} options={["", ...columns]} value={mapping[field]} />
         ))}
       </fieldset>

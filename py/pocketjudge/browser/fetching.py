@@ -1,0 +1,109 @@
+"""Carry Chat Completions requests with the browser's fetch. The other side is web/src/python/fetch.ts."""
+
+import asyncio
+import random
+from contextlib import suppress
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import Literal
+from urllib.parse import urlencode, urljoin, urlsplit
+
+import msgspec
+
+from pocketjudge.browser.host import Host
+from pocketjudge.core.errors import GradingError, InputError, JudgeError
+from pocketjudge.judges.chat_requests import Body
+from pocketjudge.judges.registry import DEFAULT_TIMEOUT
+from pocketjudge.judges.service import Address, HttpFault, Unreachable
+
+RETRIES = 4
+_FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 0.5, 60
+_LOOKUP_SECONDS = 10
+
+
+class _Answer(msgspec.Struct):
+    status: int = 0
+    body: str = ""
+    retry_after: str | None = None
+    # "blocked": the server is there, but the browser may not read its reply.
+    failure: Literal["unreachable", "blocked", "timeout", "redirect"] | None = None
+
+    @property
+    def may_pass(self) -> bool:
+        # A gateway's error page seldom has the server's CORS headers, so an outage can look like a block.
+        return (
+            self.failure in ("unreachable", "blocked") or self.status in (408, 409, 429) or self.status >= 500
+        )
+
+    @property
+    def asked_wait(self) -> float | None:
+        if self.retry_after:
+            with suppress(ValueError):
+                return float(self.retry_after)
+            with suppress(ValueError, TypeError):
+                return (parsedate_to_datetime(self.retry_after) - datetime.now(UTC)).total_seconds()
+        return None
+
+
+class FetchTransport:
+    def __init__(self, host: Host, base_url: str, key: str) -> None:
+        self.address = Address.parse(base_url)
+        self._host, self._key = host, key.strip()
+        self._has_answered = False
+        if "@" in urlsplit(self.address.url).netloc:
+            raise InputError("A browser cannot use an address with a password in it. Use the key box.")
+        if not (self._key.isascii() and self._key.isprintable()):
+            raise InputError("The key holds a character that no key has. Copy it again.")
+
+    async def post(self, body: Body) -> bytes:
+        text = msgspec.json.encode(body).decode()
+        for tries in range(RETRIES + 1):
+            answer = await self._fetch("chat/completions", text, DEFAULT_TIMEOUT)
+            if not answer.may_pass or tries == RETRIES:
+                break
+            wait = answer.asked_wait
+            if wait is None or not wait > 0:
+                wait = _FIRST_WAIT_SECONDS * 2**tries * random.uniform(0.75, 1)
+            await asyncio.sleep(min(wait, _LONGEST_WAIT_SECONDS))
+        if answer.failure == "blocked" and self._has_answered:
+            raise GradingError(f"The browser still could not read the reply of {self.address.origin}.")
+        self._has_answered |= answer.failure is None
+        return self._body(answer)
+
+    async def get(self, path: str) -> bytes:
+        answer = await self._fetch(path, None, _LOOKUP_SECONDS)
+        if answer.failure == "blocked" and path != "models":
+            raise GradingError(f"{self.address.origin} does not let this page read {path}.")
+        return self._body(answer)
+
+    async def close(self) -> None:
+        pass
+
+    async def _fetch(self, path: str, body: str | None, seconds: float) -> _Answer:
+        query = urlencode(self.address.query)
+        url = urljoin(f"{self.address.url}/", path) + (query and f"?{query}")
+        request = {"url": url, "body": body, "key": self._key, "seconds": seconds}
+        # Shielded, because the worker still settles its promise after a cancelled wait.
+        raw = await asyncio.shield(self._host.fetch(msgspec.json.encode(request).decode()))
+        return msgspec.json.decode(raw, type=_Answer)
+
+    def _body(self, answer: _Answer) -> bytes:
+        origin = self.address.origin
+        match answer.failure:
+            case "blocked":
+                raise JudgeError(
+                    f"{origin} is running, but does not let this page call it (CORS). Allow this page's "
+                    "origin on the server: for Ollama, set OLLAMA_ORIGINS to it and restart."
+                )
+            case "redirect":
+                raise JudgeError(f"{origin} redirects elsewhere. Give the address that it redirects to.")
+            case "timeout":
+                raise GradingError(f"{origin} timed out.")
+            case "unreachable":
+                raise Unreachable(
+                    f"Could not connect to {origin}. A browser may also refuse a server on the local network "
+                    "until you allow it, and refuses plain http from an https page, except on this device."
+                )
+        if answer.status >= 400:
+            raise HttpFault(answer.status, answer.body, origin, [self._key, *self.address.secrets])
+        return answer.body.encode()

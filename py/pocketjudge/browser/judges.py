@@ -1,0 +1,88 @@
+"""The page's judges: the model in the tab, or an OpenAI-compatible server."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+import msgspec
+
+from pocketjudge.browser.fetching import FetchTransport
+from pocketjudge.browser.host import Host
+from pocketjudge.core.calibration import Calibration
+from pocketjudge.core.errors import InputError
+from pocketjudge.core.judge import Judge, Mode
+from pocketjudge.core.rubric import Rubric
+from pocketjudge.core.value import Value
+from pocketjudge.judges.chat import ChatJudge
+from pocketjudge.judges.service import HttpFault, decode_reply
+from pocketjudge.judges.webllm import WebLLMJudge
+from pocketjudge.run.grader import Grader
+
+# A browser opens no more connections than this to one server.
+_CONCURRENCY = 6
+
+
+class Server(Value, frozen=True):
+    url: str
+    # Empty for a server's only model.
+    model: str = ""
+    key: str = ""
+
+
+class _Listed(msgspec.Struct):
+    id: str
+
+
+class _Listing(msgspec.Struct):
+    data: list[_Listed]
+
+
+class _Verdicts(dict[bytes, bytes]):
+    def put(self, key: bytes, value: bytes) -> None:
+        self[key] = value
+
+
+# Kept as long as the tab, so that a trial's check and an unchanged rubric are not paid for twice.
+VERDICTS = _Verdicts()
+
+
+async def start_grader(
+    host: Host,
+    rubrics: Sequence[Rubric],
+    server: Server | None,
+    mode: Mode | None,
+    calibration: Calibration | None,
+) -> Grader:
+    judge = await _judge(server, host) if any(rubric.judged for rubric in rubrics) else None
+    return await Grader.start(rubrics, judge, mode, VERDICTS, calibration=calibration)
+
+
+async def _judge(server: Server | None, host: Host) -> Judge:
+    if server is None:
+        return WebLLMJudge(host.call_engine)
+    names = [server.model.strip()] if server.model.strip() else await models(server, host)
+    if len(names) != 1:
+        raise InputError(f"Name the model to use. The server has: {', '.join(names[:20]) or 'none'}.")
+    judge = ChatJudge("openai", names[0], FetchTransport(host, server.url, server.key))
+    # Set afterwards, so that a llama.cpp server can still say how many slots it has.
+    judge.concurrency = _CONCURRENCY
+    return judge
+
+
+async def models(request: Server, host: Host) -> list[str]:
+    try:
+        listing = await FetchTransport(host, request.url, request.key).get("models")
+    except HttpFault as fault:
+        raise fault.explained("list") from None
+    return [model.id for model in decode_reply(listing, _Listing).data]
+
+
+async def place(request: Server, host: Host) -> dict[str, object]:
+    """Where text would go. Nothing is sent to find out."""
+    address = FetchTransport(host, request.url, "").address
+    name = urlsplit(address.origin).hostname or ""
+    on_device = name == "localhost"
+    with suppress(ValueError):
+        on_device = ip_address(name).is_loopback
+    return {"origin": address.origin, "on_device": on_device, "may_hold_key": any(address.secrets)}

@@ -1,0 +1,57 @@
+"""Small tries before a whole run: the prompt, one case, and the judge's check."""
+
+from collections import deque
+
+from pocketjudge.browser.host import Host
+from pocketjudge.browser.plans import Judging, Plan
+from pocketjudge.browser.rows import PromptView, RowView, view_prompts, view_row
+from pocketjudge.core.case import Case
+from pocketjudge.core.errors import InputError
+from pocketjudge.core.readiness import ready_cases
+from pocketjudge.core.result import Row
+from pocketjudge.core.rubric import keyed_criteria
+from pocketjudge.core.value import Value
+from pocketjudge.core.words import CHECK_WORDS
+
+
+class Trial(Plan, frozen=True, kw_only=True):
+    position: int
+
+    async def case(self, host: Host) -> Case:
+        cases = await self.cases.cases(host)
+        if not 0 <= self.position < len(cases):
+            raise InputError(f"Choose a case from 1 to {len(cases):,}.")
+        deque(ready_cases([cases[self.position]], self.parsed()), maxlen=0)
+        return cases[self.position]
+
+
+class Tried(Value, frozen=True):
+    row: RowView
+    prompts: list[PromptView]
+
+
+async def needs_judge(request: Judging, host: Host) -> bool:
+    return any(rubric.judged for rubric in request.parsed())
+
+
+async def prompt(request: Trial, host: Host) -> Tried:
+    """With no mode chosen, the prompt is that of `read`."""
+    case, rubrics = await request.case(host), request.parsed()
+    prompts = list(view_prompts(rubrics, case, request.mode or "read"))
+    return Tried(view_row(Row(request.position, case, None), {}), prompts)
+
+
+async def grade(request: Trial, host: Host) -> Tried:
+    case, grader = await request.case(host), await request.grader(host)
+    setup = grader.setup
+    if setup.judge:
+        request.refuse_self_grading([case], setup.judge.name)
+    criteria = {key: criterion for key, (_, criterion) in keyed_criteria(setup.rubrics).items()}
+    row = view_row(Row(request.position, case, await grader.grade(case)), criteria)
+    return Tried(row, list(view_prompts(setup.rubrics, case, setup.mode or "read")))
+
+
+async def check(request: Judging, host: Host) -> dict[str, object]:
+    found = await (await request.grader(host)).check()
+    counts = [f"{key}: {one.right} of {one.controls} controls right." for key, one in found.criteria.items()]
+    return {"state": found.state, "finding": CHECK_WORDS[found.state], "notes": [*counts, *found.notes]}

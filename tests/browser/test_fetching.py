@@ -1,0 +1,84 @@
+"""The page's transport, against a scripted fetch."""
+
+import asyncio
+import json
+
+import pytest
+
+from page_requests import ask, respond
+from pocketjudge.browser import fetching
+from pocketjudge.core.errors import JudgeError
+from pocketjudge.judges.service import HttpFault
+
+
+class Fetch:
+    """Gives its answers in turn, and the last one for ever."""
+
+    def __init__(self, *answers):
+        self.answers, self.asked = list(answers), []
+
+    async def fetch(self, request):
+        self.asked.append(json.loads(request))
+        return json.dumps(self.answers.pop(0) if len(self.answers) > 1 else self.answers[0])
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    waited = []
+
+    async def sleep(seconds):
+        waited.append(seconds)
+
+    monkeypatch.setattr(fetching.asyncio, "sleep", sleep)
+    return waited
+
+
+def post(host):
+    return asyncio.run(fetching.FetchTransport(host, "http://127.0.0.1:1/v1?tenant=a", "dummy").post({}))
+
+
+def test_it_waits_as_asked_and_then_gets_the_reply(waits):
+    host = Fetch({"status": 503}, {"status": 429, "retry_after": "7"}, {"status": 200, "body": "ok"})
+    assert post(host) == b"ok"
+    assert waits[1] == 7
+    assert host.asked[0]["url"] == "http://127.0.0.1:1/v1/chat/completions?tenant=a"
+
+
+@pytest.mark.parametrize("retry_after", [None, "nan", "inf", "soon", "Fri, 01 Jan 2100 00:00:00 GMT"])
+def test_tries_and_waits_are_bounded(waits, retry_after):
+    host = Fetch({"status": 503, "retry_after": retry_after})
+    with pytest.raises(HttpFault):
+        post(host)
+    assert len(host.asked) == fetching.RETRIES + 1
+    assert all(0 < wait <= 60 for wait in waits)
+
+
+def test_a_refused_key_is_not_tried_again():
+    host = Fetch({"status": 401})
+    with pytest.raises(HttpFault):
+        post(host)
+    assert len(host.asked) == 1
+
+
+def test_cors_is_named(waits):
+    with pytest.raises(JudgeError, match="CORS"):
+        post(Fetch({"failure": "blocked"}))
+
+
+@pytest.mark.parametrize(
+    ("url", "on_device", "may_hold_key"),
+    [
+        ("http://localhost:11434/v1", True, False),
+        ("http://[::1]:8080", True, False),
+        ("http://192.168.1.5:8080/v1", False, False),
+        ("https://localhost.example.com/v1?key=dummy", False, True),
+    ],
+)
+def test_where_text_would_go(url, on_device, may_hold_key):
+    place = ask("judges.place", url=url)
+    assert (place["on_device"], place["may_hold_key"]) == (on_device, may_hold_key)
+
+
+@pytest.mark.parametrize("url", ["localhost:8080", r"http://example.com\@localhost/v1"])
+def test_an_unclear_address_is_refused(url):
+    assert respond("judges.place", {"url": url})["error"]["code"] == "input"

@@ -1,0 +1,109 @@
+"""Filters, labels that follow their cases, and comparison."""
+
+import json
+from itertools import count
+
+import pytest
+
+from page_requests import ask, respond
+from pocketjudge.browser import judges
+from pocketjudge.files.run_file import RunFile
+from scripted import ScriptedJudge, likes_good
+
+
+def rubric(question="Is it fine?", scale="binary"):
+    return f'scale = "{scale}"\n[[criteria]]\nname = "fine"\nquestion = "{question}"\n'
+
+
+@pytest.fixture
+def graded(tmp_path, monkeypatch):
+    def read(text, labels):
+        return {"Yes": 0.55, "No": 0.45} if "perhaps" in text else likes_good(text, labels)
+
+    monkeypatch.setattr(
+        judges, "WebLLMJudge", lambda call: ScriptedJudge(read, name="webllm:Tiny-q4f16_1-MLC")
+    )
+    numbers = count()
+
+    def grade(records, text=None, **more):
+        cases, path = (tmp_path / f"{next(numbers)}.jsonl" for _ in range(2))
+        cases.write_text("".join(json.dumps(record) + "\n" for record in records))
+        plan = {"cases": {"path": cases}, "rubrics": [{"text": text or rubric()}], "path": path, **more}
+        if error := respond("runs.create", plan).get("error"):
+            return error["message"]
+        ask("runs.grade", path=path)
+        return path
+
+    return grade
+
+
+CASES = [
+    {"id": "r10", "output": "good", "human": {"fine": False}},
+    {"id": "r9", "output": "Bad Apple", "human": {"fine": False}},
+    {"id": "r11", "output": "perhaps"},
+]
+
+
+@pytest.mark.parametrize(
+    ("query", "ids"),
+    [
+        ({"tag": ["fail"]}, ["r9"]),
+        ({"tag": ["uncertain"]}, ["r11"]),
+        ({"tag": ["disagrees"]}, ["r10"]),
+        ({"tag": ["score", "fine", "yes"]}, ["r10", "r11"]),
+        ({"search": "apple BAD"}, ["r9"]),
+        ({"sort": ["id"]}, ["r9", "r10", "r11"]),
+        ({"sort": ["score", "fine"], "descending": True}, ["r10", "r11", "r9"]),
+        ({"positions": [2, 0]}, ["r11", "r10"]),
+    ],
+)
+def test_rows_are_found(graded, query, ids):
+    page = ask("runs.page", path=graded(CASES), query=query, start=0, count=9)
+    assert [row["id"] for row in page["rows"]] == ids
+
+
+def test_labels_follow_their_cases(graded):
+    stored = ask("labels.give", path=graded(CASES), position=2, labels={"fine": "yes"}, drawn="random")
+
+    def last(records, text):
+        with RunFile.open(graded(records, text, labels=stored)) as run:
+            case = run.row(len(run) - 1).case
+        return case.human, case.drawn
+
+    assert last(CASES, rubric("Is it really fine?")) == ({"fine": True}, "random")
+    assert last(CASES[1:], rubric()) == ({"fine": True}, None), "it was drawn from other cases"
+    assert last(CASES, rubric(scale="likert")) == ({}, None), "a yes is not a 1"
+    assert last([{"id": "r11", "output": "perhaps not"}], rubric()) == ({}, None)
+
+
+def test_a_draw_is_blind_and_a_label_can_be_taken_back(graded):
+    path = graded(CASES)
+    picks = ask("trusting.draw", path=path, purpose="calibrate", count=5)
+    assert picks == [
+        {
+            "position": 2,
+            "texts": [{"field": "output", "label": "Output", "text": "perhaps"}],
+            "unlabelled": ["fine"],
+            "drawn": "uncertain",
+            "drawn_before": None,
+        }
+    ]
+    ask("labels.give", path=path, position=2, labels={"fine": "no"}, drawn="uncertain")
+    assert ask("trusting.draw", path=path, purpose="calibrate", count=5) == []
+    ask("labels.give", path=path, position=2, labels={"fine": None}, drawn=None)
+    assert ask("trusting.draw", path=path, purpose="calibrate", count=5) == picks
+
+
+def test_a_judge_does_not_grade_its_own_outputs_unless_allowed(graded):
+    own = [{"output": "good", "model": "acme/Tiny"}]
+    assert "is also the judge" in graded(own)
+    assert ask("runs.describe", path=graded(own, allow_self_grading=True))["summary"]["passed"] == 1
+
+
+def test_runs_with_other_rubrics_compare_but_never_as_a_regression(graded):
+    cases = [{"id": f"c{number}", "output": f"good {number}"} for number in range(30)]
+    stricter = rubric() + '[[criteria]]\nquestion = "Is it kind?"\n[[rules]]\nforbid = "good"'
+    found = ask("trusting.compare", baseline={"path": graded(cases)}, run={"path": graded(cases, stricter)})
+    assert (found["regression"], found["worse"]["total"], list(found["criteria"])) == (False, 30, ["fine"])
+    assert found["differences"] == ['the content of the rubric "custom"']
+    assert found["worse"]["shown"][0]["scores"] == [["fine", "yes", "no"]]

@@ -1,0 +1,109 @@
+// The requests about labels and trust. Their handlers are in py/pocketjudge/browser/{labels,trusting}.py.
+
+import type { Interval, Path, Status, StoredLabels, Text } from "./grading";
+
+export type Purpose = "estimate" | "calibrate";
+
+export interface BlindCase {
+  position: number;
+  texts: Text[];
+  unlabelled: string[];
+  drawn: string | null;
+  drawn_before: string | null;
+}
+
+export interface CriterionAgreement {
+  scale: string;
+  labelled: number;
+  errors: number;
+  uncertain: number;
+  accuracy: number | null;
+  accuracy_interval: Interval;
+  kappa: number | null;
+  spearman: number | null;
+  baseline: number | null;
+  levels: string[];
+  confusion: number[][];
+  standing: "unknown" | "chance" | "baseline" | "better";
+  finding: string;
+  disagreements: { position: number }[];
+}
+
+export interface Agreement {
+  agreement: { criteria: Record<string, CriterionAgreement>; notes: string[] };
+  estimate: {
+    overall: { labelled: number; judge_rate: number | null; pass_rate: number | null; interval: Interval };
+    notes: string[];
+  };
+}
+
+type Figures = { accuracy: number; kappa: number | null; spearman: number | null } | null;
+
+export interface CalibrationReport {
+  written: boolean;
+  criteria: Record<string, { before: Figures; after: Figures; accepted: boolean; finding: string }>;
+  notes: string[];
+}
+
+export interface CaseChange {
+  id: string;
+  position: number;
+  baseline_position: number;
+  before: Status;
+  after: Status;
+  output: string;
+  scores: [string, string | null, string | null][];
+}
+
+export interface Changes {
+  total: number;
+  shown: CaseChange[];
+}
+
+export interface Comparison {
+  finding: string;
+  regression: boolean;
+  differences: string[];
+  criteria: Record<
+    string,
+    { before: number | null; after: number | null; now_failing: number; now_passing: number; errors: number }
+  >;
+  agreement: Record<string, CriterionAgreement>[];
+  worse: Changes;
+  better: Changes;
+  notes: string[];
+}
+
+export interface Point {
+  index: number;
+  created: string;
+  series: number;
+  errors: number;
+  pass_rate: number | null;
+  interval: Interval;
+  alert: { kind: string; finding: string } | null;
+}
+
+export interface Trend {
+  points: Point[];
+  alert: Point["alert"];
+  finding: string;
+  notes: string[];
+}
+
+export interface Labelling {
+  position: number;
+  /** By criterion. null takes a label back. */
+  labels: Record<string, string | null>;
+  drawn: string | null;
+}
+
+export interface TrustingRequests {
+  "labels.give": { payload: Path & Labelling; result: StoredLabels };
+  "labels.in_run": { payload: Path; result: StoredLabels };
+  "trusting.draw": { payload: Path & { purpose: Purpose; count: number }; result: BlindCase[] };
+  "trusting.agree": { payload: Path; result: Agreement };
+  "trusting.calibrate": { payload: Path & { to: string }; result: CalibrationReport };
+  "trusting.compare": { payload: { baseline: Path; run: Path }; result: Comparison };
+  "trusting.trend": { payload: Path[]; result: Trend };
+}

@@ -1,0 +1,31 @@
+import type { ComponentChildren } from "preact";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
+
+interface Props {
+  title: string;
+  actions?: ComponentChildren;
+  onClose(): void;
+  children: ComponentChildren;
+}
+
+export function Dialog({ title, actions, onClose, children }: Props) {
+  const id = useId();
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog ref={dialog} class="card" aria-labelledby={id} onClose={onClose}>
+      <div class="stack">
+        <div class="row spread">
+          <h2 id={id}>{title}</h2>
+          <div class="row">
+            {actions}
+            <button type="button" class="small" onClick={() => dialog.current?.close()}>
+              Close
+            </button>
+          </div>
+        </div>
+        {children}
+      </div>
+    </dialog>
+  );
+}

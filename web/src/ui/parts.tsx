@@ -1,0 +1,73 @@
+// Small pieces that several views share.
+
+import type { ComponentChildren } from "preact";
+import { Notice } from "./Notice";
+import { Scroller } from "./Scroller";
+
+type Children = { children: ComponentChildren };
+
+export const Problem = ({ text }: { text?: string | null }) =>
+  text ? <Notice kind="error">{text}</Notice> : null;
+
+export const Notes = ({ notes }: { notes: string[] }) => (
+  <>
+    {[...new Set(notes)].map((note) => (
+      <p key={note} class="hint">
+        {note}
+      </p>
+    ))}
+  </>
+);
+
+export const Empty = ({ title, children }: { title: string } & Children) => (
+  <div class="card stack tight empty">
+    <h2>{title}</h2>
+    {children}
+  </div>
+);
+
+export const Figure = ({ name, notes = [], children }: { name: string; notes?: string[] } & Children) => (
+  <div>
+    <dt>{name}</dt>
+    <dd class="figure">{children}</dd>
+    {notes.map((note) => (
+      <dd key={note} class="hint">
+        {note}
+      </dd>
+    ))}
+  </div>
+);
+
+export const Table = ({ label, heads, children }: { label: string; heads: string[] } & Children) => (
+  <Scroller label={label}>
+    <table>
+      <thead>
+        <tr>
+          {heads.map((head) => (
+            <th scope="col">{head}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>{children}</tbody>
+    </table>
+  </Scroller>
+);
+
+interface ChooserProps extends Children {
+  disabled?: boolean;
+  onFiles(files: File[]): unknown;
+}
+
+export function FileChooser({ disabled, onFiles, children }: ChooserProps) {
+  function onChange({ currentTarget: input }: { currentTarget: HTMLInputElement }) {
+    onFiles([...(input.files ?? [])]);
+    // Otherwise choosing the same file again, after fixing it, would do nothing.
+    input.value = "";
+  }
+  return (
+    <label class="button">
+      {children}
+      <input type="file" class="visually-hidden" multiple disabled={disabled} onChange={onChange} />
+    </label>
+  );
+}

@@ -1,0 +1,145 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { BlindCase, Purpose } from "../../python/trusting";
+import { counted } from "../../ui/format";
+import { Notice } from "../../ui/Notice";
+import { Problem } from "../../ui/parts";
+import { Texts } from "../CaseView";
+import type { Round } from "./Round";
+
+const CASES_A_ROUND = 20;
+
+export function Labeller({ round }: { round: Round }) {
+  const cases = round.cases.value;
+  const { current } = round;
+  const card = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (cases) card.current?.focus({ preventScroll: true });
+  }, [cases, Boolean(current)]);
+
+  const asked = current?.unlabelled[round.answers.value.length];
+  const criterion = round.run.info.criteria.find(({ key }) => key === asked);
+
+  // The keys work only while the focus is in this card, so they never take a key meant for something else.
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+    if (event.target instanceof HTMLSelectElement) return;
+    const key = event.key.toLowerCase();
+    const choice = criterion?.choices.find((label) => label[0] === key);
+    if (choice) void round.answer(choice);
+    else if (key === "u") void round.undo();
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <section
+      ref={card}
+      class="card stack labeller"
+      aria-label="Labelling"
+      tabIndex={-1}
+      aria-busy={round.task.busy.value}
+      onKeyDown={onKeyDown}
+    >
+      {current && cases ? (
+        <Question round={round} shown={current} total={cases.length} />
+      ) : (
+        <Start round={round} />
+      )}
+      {criterion && (
+        <fieldset class="label-buttons large">
+          <legend aria-live="polite">{criterion.question}</legend>
+          {criterion.choices.map((choice) => (
+            <button
+              key={choice}
+              type="button"
+              aria-keyshortcuts={choice[0]}
+              onClick={() => {
+                card.current?.focus({ preventScroll: true });
+                void round.answer(choice);
+              }}
+            >
+              {choice}
+            </button>
+          ))}
+        </fieldset>
+      )}
+      {criterion && (
+        <div class="hint">
+          {Object.entries(criterion.meanings).map(([score, meaning]) => (
+            <p key={score}>
+              {score}: {meaning}
+            </p>
+          ))}
+        </div>
+      )}
+      <Problem text={round.task.error.value} />
+      {cases && (
+        <div class="row">
+          <button
+            type="button"
+            class="small"
+            aria-keyshortcuts="u"
+            aria-disabled={!round.canUndo}
+            onClick={() => round.undo()}
+          >
+            Undo
+          </button>
+          {current && (
+            <button type="button" class="small" onClick={() => round.end()}>
+              Stop here
+            </button>
+          )}
+        </div>
+      )}
+    </section>
+  );
+}
+
+function Question({ round, shown, total }: { round: Round; shown: BlindCase; total: number }) {
+  return (
+    <>
+      <h3 aria-live="polite">
+        Case {round.at.value + 1} of {total}
+      </h3>
+      <progress aria-label="Cases labelled" value={round.at.value} max={total} />
+      <Texts texts={shown.texts} />
+    </>
+  );
+}
+
+function Start({ round }: { round: Round }) {
+  const [purpose, setPurpose] = useState<Purpose>("estimate");
+  const done = round.cases.value;
+  return (
+    <>
+      <h3>Label a few cases yourself</h3>
+      {done && (
+        <Notice>
+          {done.length ? `This round is done: ${counted(done.length, "case")}.` : "No case is left to label."}
+        </Notice>
+      )}
+      <p class="muted">
+        You will not see the judge's verdict. Your labels are saved as you go, and still count when you change
+        the rubric and grade these cases again, as long as the criterion keeps its name and scale.
+      </p>
+      <div class="row">
+        <select
+          aria-label="Which cases"
+          value={purpose}
+          onChange={(event) => setPurpose(event.currentTarget.value as Purpose)}
+        >
+          <option value="estimate">At random, to measure the judge</option>
+          <option value="calibrate">The least sure, only to calibrate</option>
+        </select>
+        <button
+          type="button"
+          class="primary"
+          aria-disabled={round.task.busy.value}
+          onClick={() => round.draw(purpose, CASES_A_ROUND)}
+        >
+          Label {CASES_A_ROUND} cases
+        </button>
+      </div>
+    </>
+  );
+}

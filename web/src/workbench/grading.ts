@@ -1,0 +1,92 @@
+// Everything that calls a judge. One such task runs at a time.
+
+import { signal } from "@preact/signals";
+import { listModels, selectedModel } from "../llm/store";
+import { request } from "../python/client";
+import type { CheckReport, Judging, Plan, WholeRow } from "../python/grading";
+import { SharedFile } from "../python/SharedFile";
+import { modelLoaded } from "../ui/model";
+import { Task } from "../ui/task";
+import { cases, stemOf } from "./setup/cases";
+import { allowSelfGrading, judging, server } from "./setup/judge";
+import { goTo } from "./steps";
+import { readLabels } from "./store/database";
+import type { Run } from "./store/Run";
+import { addRun } from "./store/runs";
+
+export const grading = new Task();
+/** What the task is doing, or the run that it is grading. Its failure shows in the same place. */
+export const doing = signal<string | Run>("");
+export const trial = signal<WholeRow | undefined>(undefined);
+export const checkReport = signal<CheckReport | undefined>(undefined);
+
+function start(what: string | Run, work: (signal: AbortSignal) => Promise<void>) {
+  return grading.start((signal) => {
+    doing.value = what;
+    return work(signal);
+  });
+}
+
+async function currentPlan(): Promise<Plan> {
+  if (!cases.value) throw new Error("Open a file of cases first.");
+  const { file, chosen } = cases.value;
+  const given = { path: await file.path(), mapping: chosen };
+  return { ...(await judging()), cases: given, allow_self_grading: allowSelfGrading.value };
+}
+
+async function judgeReady(asked: Judging, signal: AbortSignal) {
+  return asked.server || !(await request("trials.needs_judge", asked, { signal })) || modelLoaded(signal);
+}
+
+export const startRun = () =>
+  start("Getting ready…", async (signal) => {
+    const name = stemOf(cases.value?.file.name ?? "");
+    const plan = await currentPlan();
+    const judge = plan.server ? (plan.server.model ?? "") : (selectedModel()?.id ?? "");
+    const needsJudge = await request("runs.check", { ...plan, judge }, { signal });
+    if (needsJudge && !plan.server && !(await modelLoaded(signal))) return;
+
+    const file = new SharedFile(`${name}.run.jsonl`);
+    const labels = await readLabels();
+    await request("runs.create", { ...plan, labels, path: await file.path() }, { signal });
+    const run = await addRun(
+      file,
+      name,
+      plan.rubrics.map(({ text }) => text),
+    );
+    doing.value = run;
+    goTo("results", run.id);
+    await run.grade(plan.server, signal);
+  });
+
+export const resume = (run: Run) =>
+  start(run, async (signal) => {
+    const { engine, model } = run.info;
+    if (engine === "webllm") {
+      await listModels();
+      if (selectedModel()?.id !== model) {
+        throw new Error(`This run was judged by ${model}. Choose that model to resume it.`);
+      }
+      if (!(await modelLoaded(signal))) return;
+    }
+    await run.grade(engine === "openai" ? server() : null, signal);
+  });
+
+export const showPrompt = (position: number) =>
+  start("Building the prompt…", async (signal) => {
+    trial.value = await request("trials.prompt", { ...(await currentPlan()), position }, { signal });
+  });
+
+export const tryCase = (position: number) =>
+  start("Checking the judge, then grading one case…", async (signal) => {
+    const plan = { ...(await currentPlan()), position };
+    // Its mistakes should show before a model is downloaded.
+    await request("trials.prompt", plan, { signal });
+    if (await judgeReady(plan, signal)) trial.value = await request("trials.grade", plan, { signal });
+  });
+
+export const checkJudge = () =>
+  start("Checking the judge…", async (signal) => {
+    const asked = await judging();
+    if (await judgeReady(asked, signal)) checkReport.value = await request("trials.check", asked, { signal });
+  });

@@ -1,0 +1,113 @@
+import { useMemo } from "preact/hooks";
+import { percent, range, when, whole } from "../../ui/format";
+import { Empty, FileChooser, Problem, Table } from "../../ui/parts";
+import { save } from "../../ui/save";
+import { Task } from "../../ui/task";
+import { useAnswer } from "../../ui/useAnswer";
+import { doing, grading } from "../grading";
+import { openFiles, opening } from "../setup/cases";
+import { addressOf } from "../steps";
+import { deleteEverything, type RunCard } from "../store/database";
+import { announceChange, storeChanges } from "../store/Run";
+import { forgetSettings } from "../store/remembered";
+import { copyOfRun, listRuns, removeRun } from "../store/runs";
+import { Comparing } from "./Comparing";
+import { TrendView } from "./TrendView";
+import "./history.css";
+
+async function download(card: RunCard) {
+  const file = await copyOfRun(card);
+  save(file.name, file.blob("application/jsonl"));
+}
+
+async function remove({ id, name }: RunCard) {
+  const task = doing.value;
+  if (grading.busy.value && typeof task !== "string" && task.id === id)
+    throw new Error(`Stop ${name} first.`);
+  if (confirm(`Delete the run ${name}? Your labels are kept.`)) await removeRun(id);
+}
+
+async function wipe() {
+  if (!confirm("Delete every run, label and rubric, and the open cases, from this browser?")) return;
+  if (!(await deleteEverything())) return;
+  forgetSettings();
+  announceChange();
+  location.reload();
+}
+
+export function History() {
+  const task = useMemo(() => new Task(), []);
+  const { value: cards } = useAnswer(listRuns, [storeChanges.value]);
+  if (!cards) return null;
+
+  const action = (label: string, card: RunCard, act: (card: RunCard) => Promise<void>) => (
+    <button
+      type="button"
+      class="link"
+      aria-label={`${label} ${card.name}`}
+      onClick={() => task.start(() => act(card))}
+    >
+      {label}
+    </button>
+  );
+  const importing = (
+    <FileChooser disabled={opening.busy.value} onFiles={openFiles}>
+      Import runs
+    </FileChooser>
+  );
+  return (
+    <div class="history stack loose">
+      <Problem text={task.error.value} />
+      {cards.length === 0 ? (
+        <Empty title="No runs yet">
+          <p class="muted">
+            Every run is kept here, in this browser. Run files from the command line open too.
+          </p>
+          {importing}
+        </Empty>
+      ) : (
+        <div class="card stack">
+          <div class="row spread">
+            <h2>Runs</h2>
+            {importing}
+          </div>
+          <Table label="Runs" heads={["Run", "Rubric and judge", "Pass rate", "Cases", "Errors", "File"]}>
+            {cards.map((card) => (
+              <tr key={card.id}>
+                <th scope="row">
+                  <a href={addressOf("results", card.id)}>{card.name}</a>
+                  <p class="muted">{when(card.created)}</p>
+                </th>
+                <td class="wide">
+                  {card.rubrics.join(", ")}
+                  <p class="muted">{card.judge ?? "code alone"}</p>
+                </td>
+                <td>
+                  <strong>{percent(card.passRate)}</strong>
+                  <p class="muted">{card.interval && range(card.interval)}</p>
+                </td>
+                <td>
+                  {whole(card.cases)}
+                  {card.pending > 0 && <p class="warned">{whole(card.pending)} to do</p>}
+                </td>
+                <td>{whole(card.errors)}</td>
+                <td>
+                  {action("Download", card, download)} · {action("Delete", card, remove)}
+                </td>
+              </tr>
+            ))}
+          </Table>
+          {cards.length === 1 && <p class="hint">Grade again to compare two runs, and to see a trend.</p>}
+        </div>
+      )}
+      {cards.length > 1 && <Comparing cards={cards} />}
+      {cards.length > 1 && <TrendView cards={cards} />}
+      <p class="hint">
+        A browser may clear a site's storage, so download the runs that you need to keep.{" "}
+        <button type="button" class="link" disabled={grading.busy.value} onClick={() => task.start(wipe)}>
+          Delete everything
+        </button>
+      </p>
+    </div>
+  );
+}

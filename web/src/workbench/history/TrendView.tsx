@@ -1,0 +1,112 @@
+import { useState } from "preact/hooks";
+import { request } from "../../python/client";
+import type { Point } from "../../python/trusting";
+import { counted, percent, range } from "../../ui/format";
+import { Notice } from "../../ui/Notice";
+import { Notes, Problem } from "../../ui/parts";
+import { useAnswer } from "../../ui/useAnswer";
+import { addressOf } from "../steps";
+import type { RunCard } from "../store/database";
+import { copyOfRun } from "../store/runs";
+
+const MOST_RUNS = 60;
+const TICKS = [1, 0.75, 0.5, 0.25, 0];
+
+const rubricOf = (card: RunCard) => card.rubrics.join(", ");
+
+async function trendOf(cards: RunCard[]) {
+  const files = await Promise.all(cards.map(copyOfRun));
+  try {
+    const paths = await Promise.all(files.map(async (file) => ({ path: await file.path() })));
+    return { cards, trend: await request("trusting.trend", paths) };
+  } finally {
+    await Promise.all(files.map((file) => file.release()));
+  }
+}
+
+export function TrendView({ cards }: { cards: RunCard[] }) {
+  const rubrics = [...new Set(cards.map(rubricOf))];
+  const [chosen, setChosen] = useState("");
+  const rubric = rubrics.includes(chosen) ? chosen : rubrics[0];
+  const charted = cards
+    .filter((card) => rubricOf(card) === rubric && card.pending === 0)
+    .slice(0, MOST_RUNS)
+    .reverse();
+  const { value, error } = useAnswer(
+    async () => (charted.length ? trendOf(charted) : null),
+    [charted.map(({ id, errors }) => `${id} ${errors}`).join()],
+  );
+  return (
+    <section class="card stack" aria-label="Trend">
+      <div class="row spread">
+        <h2>Pass rate over runs</h2>
+        <label class="row hint">
+          Runs with the rubric
+          <select class="small" value={rubric} onChange={(event) => setChosen(event.currentTarget.value)}>
+            {rubrics.map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+          </select>
+        </label>
+      </div>
+      <Problem text={error} />
+      {value === null && <p class="muted">No run with this rubric is finished.</p>}
+      {value === undefined && !error && <p class="muted">Reading the runs…</p>}
+      {value && (
+        <>
+          <Notice kind={value.trend.alert ? "error" : "info"}>{value.trend.finding}</Notice>
+          <Chart points={value.trend.points} cards={value.cards} />
+          <p class="hint">
+            Oldest first, with 95% intervals. A line joins runs that were graded the same way.
+          </p>
+          {value.trend.notes.length > 0 && (
+            <details>
+              <summary class="hint">{counted(value.trend.notes.length, "note")}</summary>
+              <Notes notes={value.trend.notes} />
+            </details>
+          )}
+        </>
+      )}
+    </section>
+  );
+}
+
+/** Laid out in percentages, so it fits any width without being measured. */
+function Chart({ points, cards }: { points: Point[]; cards: RunCard[] }) {
+  const x = (at: number) => `${((at + 0.5) / points.length) * 100}%`;
+  const y = (share: number) => `${(1 - share) * 100}%`;
+  return (
+    <svg class="chart" aria-label="Pass rate of each run">
+      {TICKS.map((tick) => (
+        <g key={tick} class="tick">
+          <line x1="0" x2="100%" y1={y(tick)} y2={y(tick)} />
+          <text x="-8" y={y(tick)}>
+            {percent(tick)}
+          </text>
+        </g>
+      ))}
+      {points.map(({ index, series, pass_rate: rate, interval, errors, alert }, at) => {
+        const card = cards[index];
+        if (rate === null || !card) return null;
+        const earlier = points.findLastIndex(
+          (one, place) => place < at && one.series === series && one.pass_rate !== null,
+        );
+        const words = `${card.name}: ${percent(rate)} (${range(interval)}), ${counted(errors, "error")}`;
+        return (
+          <g key={card.id} class={alert ? "point alerted" : "point"}>
+            {earlier >= 0 && (
+              <line x1={x(earlier)} y1={y(points[earlier]?.pass_rate ?? 0)} x2={x(at)} y2={y(rate)} />
+            )}
+            {interval && (
+              <line class="interval" x1={x(at)} x2={x(at)} y1={y(interval[0])} y2={y(interval[1])} />
+            )}
+            <a href={addressOf("results", card.id)} aria-label={alert ? `${words}. ${alert.finding}` : words}>
+              <title>{words}</title>
+              <circle cx={x(at)} cy={y(rate)} r={alert ? 7 : 5} />
+            </a>
+          </g>
+        );
+      })}
+    </svg>
+  );
+}

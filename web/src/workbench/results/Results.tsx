@@ -1,0 +1,86 @@
+import { ModelPicker } from "../../llm";
+import { duration, when, whole } from "../../ui/format";
+import { Notice } from "../../ui/Notice";
+import { Problem } from "../../ui/parts";
+import { doing, grading, resume } from "../grading";
+import { startFrom } from "../setup/cases";
+import { Destination, ServerFields } from "../setup/ServerFields";
+import type { Run } from "../store/Run";
+import { Downloads } from "./Downloads";
+import { Rows } from "./Rows";
+import { SummaryView } from "./SummaryView";
+import "./results.css";
+
+export function RunHeading({ run }: { run: Run }) {
+  const { judge, mode, rubrics, created, calibration } = run.info;
+  const by = judge ? `${judge}, ${mode} mode${calibration ? ", calibrated" : ""}` : "graded by code alone";
+  return (
+    <div class="row spread">
+      <div>
+        <h2>{run.name}</h2>{" "}
+        <p class="hint">
+          rubric {rubrics.join(", ")} · {by} · {when(created)}
+        </p>
+      </div>
+      <button type="button" class="small" onClick={() => startFrom(run)}>
+        Change the rubric and grade again
+      </button>
+    </div>
+  );
+}
+
+export function Results({ run }: { run: Run }) {
+  return (
+    <section class="stack loose" aria-label="Results">
+      <div class="card stack">
+        <RunHeading run={run} />
+        <Progress run={run} />
+        <SummaryView run={run} />
+        <Downloads run={run} />
+      </div>
+      <Rows run={run} />
+    </section>
+  );
+}
+
+function Progress({ run }: { run: Run }) {
+  const { cases, pending, errors } = run.summary.value;
+  const { engine, judge } = run.info;
+  const [phase, left] = [run.phase.value, run.secondsLeft.value];
+  const isMine = doing.value === run;
+  const working = isMine && grading.busy.value;
+  const unfinished = pending + errors > 0;
+  const resumable = unfinished && engine !== null;
+  const resting = working ? "Getting ready" : pending ? "Stopped" : "Finished";
+  const state = { checking: "Checking the judge", grading: "Grading", idle: resting }[phase];
+  return (
+    <div class="stack tight">
+      {(working || pending > 0) && <progress aria-label="Cases done" value={cases - pending} max={cases} />}
+      <div class="row">
+        {/* One button for both, so that the keyboard's focus stays on it. */}
+        {(working || resumable) && (
+          <button
+            type="button"
+            class="primary small"
+            disabled={grading.busy.value && !isMine}
+            onClick={() => (working ? grading.stop() : resume(run))}
+          >
+            {working ? "Stop" : "Resume"}
+          </button>
+        )}
+        <p class="hint">
+          <span role="status">{state}</span>: {whole(cases - pending)} of {whole(cases)} done
+          {phase === "grading" && left !== null && `, about ${duration(left)} left`}
+          {resumable && !working && ". Resume grades what is left, and tries errors again."}
+        </p>
+        {(working || resumable) && <Destination toServer={engine === "openai"} />}
+      </div>
+      {isMine && <Problem text={grading.error.value} />}
+      {resumable && phase === "idle" && engine === "webllm" && <ModelPicker disabled={grading.busy.value} />}
+      {resumable && !working && engine === "openai" && <ServerFields resuming />}
+      {unfinished && !engine && (
+        <Notice>This page does not have the judge {judge}, so resume the run from the command line.</Notice>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,109 @@
+import type { Signal } from "@preact/signals";
+import { useId, useMemo, useState } from "preact/hooks";
+import { request } from "../../python/client";
+import { counted } from "../../ui/format";
+import { Problem } from "../../ui/parts";
+import { Task } from "../../ui/task";
+import { place, server, serverKey, serverModel, serverUrl } from "./judge";
+
+/** Says where the cases' text goes. Show one beside every button that sends it. */
+export function Destination({ toServer }: { toServer: boolean }) {
+  const found = place.value;
+  let [kind, words] = ["pass", "Your text stays in this tab"];
+  if (toServer && found && "origin" in found && found.on_device) {
+    [kind, words] = ["", `Your text goes to a server on this device: ${found.origin}`];
+  } else if (toServer && found && "origin" in found) {
+    [kind, words] = ["error", `Your text will leave this device, for ${found.origin}`];
+  } else if (toServer) [kind, words] = ["error", "Your text will go to the server that you name"];
+  return (
+    <p class={`badge destination ${kind}`} role="status">
+      {words}
+    </p>
+  );
+}
+
+interface InputProps {
+  label: string;
+  text: Signal<string>;
+  hint: string;
+  secret?: boolean;
+  list?: string;
+}
+
+function Input({ label, text, hint, secret, list }: InputProps) {
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <input
+        id={id}
+        // A password box would have the browser offer to store the key.
+        class={secret ? "secret" : undefined}
+        list={list as string}
+        value={text.value}
+        autocomplete="off"
+        autocapitalize="off"
+        spellcheck={false}
+        aria-describedby={`${id}-hint`}
+        onInput={(event) => {
+          text.value = event.currentTarget.value;
+        }}
+      />
+      <p id={`${id}-hint`} class="hint">
+        {hint}
+      </p>
+    </div>
+  );
+}
+
+/** A run that is being resumed has its model already. */
+export function ServerFields({ resuming = false }: { resuming?: boolean }) {
+  const list = useId();
+  const connecting = useMemo(() => new Task(), []);
+  const [listed, setListed] = useState<{ url: string; models: string[] }>();
+  const models = listed?.url === serverUrl.value ? listed.models : undefined;
+  const found = place.value;
+  const connect = () =>
+    connecting.start(async () => {
+      setListed(undefined);
+      const asked = server();
+      const models = await request("judges.models", asked);
+      setListed({ url: asked.url, models });
+      if (!serverModel.value) serverModel.value = models[0] ?? "";
+    });
+  return (
+    <div class="stack tight">
+      <div class="server-fields">
+        <Input
+          label="Server address"
+          text={serverUrl}
+          hint="Ollama: http://localhost:11434/v1. llama.cpp: http://localhost:8080/v1."
+        />
+        {!resuming && (
+          <Input
+            label="Server model"
+            text={serverModel}
+            list={list}
+            hint="Leave it empty if there is only one."
+          />
+        )}
+        <Input label="Key" text={serverKey} secret hint="If the server wants one. It is never stored." />
+      </div>
+      <datalist id={list}>
+        {models?.map((model) => (
+          <option key={model} value={model} />
+        ))}
+      </datalist>
+      <div class="row">
+        <button type="button" class="small" aria-disabled={connecting.busy.value} onClick={connect}>
+          Test the connection
+        </button>
+        <p class="hint" role="status">
+          {found && "mistake" in found && found.mistake}
+          {models && `Connected: it has ${counted(models.length, "model")}.`}
+        </p>
+      </div>
+      <Problem text={connecting.error.value} />
+    </div>
+  );
+}

@@ -1,0 +1,58 @@
+import { useEffect } from "preact/hooks";
+import { counted } from "../../ui/format";
+import { Problem } from "../../ui/parts";
+import { doing, grading, startRun } from "../grading";
+import { addressOf } from "../steps";
+import { CasesCard } from "./CasesCard";
+import { cases, opening, restoreCases } from "./cases";
+import { JudgeCard } from "./JudgeCard";
+import { engine } from "./judge";
+import { RubricCard } from "./RubricCard";
+import { rubricTexts } from "./rubrics";
+import { Destination } from "./ServerFields";
+import "./setup.css";
+
+function stillNeeded(): string | undefined {
+  if (!cases.value) return "Open some cases first.";
+  if (cases.value.inspection.count === null) return "The file cannot be read yet: see above.";
+  if (!rubricTexts.value.some((text) => text.trim())) return "Write a rubric, or pick a built-in.";
+}
+
+export function Setup({ dragging }: { dragging: boolean }) {
+  useEffect(restoreCases, []);
+  const needed = stillNeeded();
+  const busy = grading.busy.value;
+  const ready = !needed && !busy && !opening.busy.value;
+  const count = cases.value?.inspection.count;
+  const task = doing.value;
+  return (
+    <div class="setup stack loose">
+      <CasesCard dragging={dragging} />
+      <RubricCard />
+      <JudgeCard ready={ready} />
+      <div class="action-bar stack tight">
+        {typeof task === "string" && <Problem text={grading.error.value} />}
+        <div class="row">
+          <button type="button" class="primary" disabled={!ready} onClick={startRun}>
+            Grade{count ? ` ${counted(count, "case")}` : ""}
+          </button>
+          {busy && (
+            <button type="button" onClick={grading.stop}>
+              Stop
+            </button>
+          )}
+          <p class="hint" role="status">
+            {!busy && needed}
+            {busy &&
+              (typeof task === "string" ? (
+                task
+              ) : (
+                <a href={addressOf("results", task.id)}>Grading {task.name}…</a>
+              ))}
+          </p>
+          <Destination toServer={engine.value === "openai"} />
+        </div>
+      </div>
+    </div>
+  );
+}

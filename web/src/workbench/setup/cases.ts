@@ -1,0 +1,140 @@
+// The open file of cases, and whatever else is dropped on the page.
+
+import { signal } from "@preact/signals";
+import { request } from "../../python/client";
+import type { Inspection } from "../../python/grading";
+import { SharedFile } from "../../python/SharedFile";
+import { whole } from "../../ui/format";
+import { Task } from "../../ui/task";
+import { goTo } from "../steps";
+import { readDraft, writeDraft, writeLabels } from "../store/database";
+import type { Run } from "../store/Run";
+import { addRun, copyOfRun } from "../store/runs";
+import { calibration } from "./judge";
+import { offerRubric, offerRubrics } from "./rubrics";
+
+// The page and Python each hold a file and its run in memory.
+const MAX_MEGABYTES = 200;
+
+export interface Cases {
+  file: SharedFile;
+  /** The columns that the user chose, by field. */
+  chosen: Record<string, string>;
+  inspection: Inspection;
+  note?: string;
+}
+
+export const cases = signal<Cases | undefined>(undefined);
+export const opening = new Task();
+
+export const stemOf = (name: string) => name.replace(/(\.run)?\.\w+$/, "");
+
+let replaced = false;
+
+async function inspected(file: SharedFile, chosen: Cases["chosen"], note?: string): Promise<Cases> {
+  const inspection = await request("cases.inspect", { path: await file.path(), mapping: chosen });
+  return { file, chosen, inspection, note };
+}
+
+async function take(file: SharedFile, chosen: Cases["chosen"], note?: string) {
+  const stored = writeDraft({ name: file.name, bytes: await file.blob().arrayBuffer(), chosen, note });
+  [cases.value] = await Promise.all([inspected(file, chosen, note), stored]);
+}
+
+async function replaceCases(file: SharedFile, note?: string) {
+  const old = cases.value?.file;
+  // If the new file is refused, Grade must not quietly take the old one.
+  cases.value = undefined;
+  replaced = true;
+  await old?.release();
+  await take(file, {}, note);
+}
+
+/** Brings back the cases of the last visit, unless others are opened first. */
+export function restoreCases() {
+  if (cases.value) return;
+  readDraft()
+    .then(async (draft) => {
+      if (!draft || replaced) return;
+      const restored = await inspected(
+        new SharedFile(draft.name, new Blob([draft.bytes])),
+        draft.chosen,
+        draft.note,
+      );
+      if (!replaced) cases.value ??= restored;
+    })
+    // A file that was refused last time has had its message.
+    .catch(() => {});
+}
+
+async function shared(dropped: File): Promise<SharedFile> {
+  const megabytes = Math.ceil(dropped.size / 1e6);
+  if (megabytes > MAX_MEGABYTES) {
+    throw new Error(
+      `${dropped.name} is ${whole(megabytes)} MB, and the page takes up to ${MAX_MEGABYTES} MB. ` +
+        "Split it, or use the command line.",
+    );
+  }
+  // Read now, since a browser refuses to read a file that has changed since it was chosen.
+  return new SharedFile(dropped.name, new Blob([await dropped.arrayBuffer()]));
+}
+
+async function kindOf(file: SharedFile) {
+  return /\.toml$/i.test(file.name) ? "rubric" : request("cases.kind", { path: await file.path() });
+}
+
+export const openFiles = (dropped: File[]) =>
+  opening.start(async () => {
+    const files = await Promise.all(dropped.map(shared));
+    const kinds = await Promise.all(files.map(kindOf));
+    const ofKind = (kind: string) => files.filter((_, at) => kinds[at] === kind);
+    if (ofKind("cases").length > 1) {
+      throw new Error("Open one file of cases at a time, with its .toml rubrics if you like.");
+    }
+    if (ofKind("run").length < files.length) goTo("");
+
+    const read = async (file: SharedFile) => request("rubrics.read", { path: await file.path() });
+    const [rubric, ...more] = await Promise.all(ofKind("rubric").map(read));
+    if (rubric !== undefined) await (more.length ? offerRubrics([rubric, ...more]) : offerRubric(rubric));
+    for (const file of ofKind("calibration")) {
+      const text = await request("cases.calibration", { path: await file.path() });
+      calibration.value = { name: file.name, text };
+    }
+    for (const file of ofKind("cases")) await replaceCases(file);
+    for (const file of ofKind("run")) {
+      const run = await addRun(file, stemOf(file.name));
+      await writeLabels(await request("labels.in_run", await run.at()));
+      if (files.length === 1) goTo("results", run.id);
+      else goTo("history");
+    }
+  });
+
+export const openPasted = (text: string) =>
+  opening.start(() => replaceCases(new SharedFile("pasted.txt", new Blob([text]))));
+
+export const openSample = () =>
+  opening.start(async () => {
+    const { sample } = await request("rubrics.library", null);
+    await replaceCases(new SharedFile(sample.name, new Blob([sample.cases])), sample.note);
+    await offerRubrics([sample.rubric]);
+  });
+
+/** Sets up a run's cases and rubrics, to be changed and graded again. */
+export const startFrom = (run: Run) =>
+  opening.start(async () => {
+    goTo("");
+    const name = run.name.replace(/( calibrated| \d{1,3})+$/, "");
+    await replaceCases(
+      await copyOfRun({ id: run.id, name }),
+      `The cases of the run ${run.name}, with their labels.`,
+    );
+    await offerRubrics(run.sources ?? (await request("forms.of_run", await run.at())));
+  });
+
+export const chooseColumn = (field: string, column: string) =>
+  opening.start(async () => {
+    if (!cases.value) return;
+    const { file, chosen, note } = cases.value;
+    // Another sheet has other columns.
+    await take(file, field === "sheet" ? { sheet: column } : { ...chosen, [field]: column }, note);
+  });

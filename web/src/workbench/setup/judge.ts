@@ -1,0 +1,52 @@
+// Who judges, and how.
+
+import { effect, signal } from "@preact/signals";
+import { request } from "../../python/client";
+import type { Judging, Place, Server } from "../../python/grading";
+import { messageOf } from "../../ui/task";
+import { remembered } from "../store/remembered";
+import { settledRubrics } from "./rubrics";
+
+export const engine = remembered<"webllm" | "openai">("engine", "webllm");
+export const mode = remembered("mode", "");
+export const allowSelfGrading = signal(false);
+export const calibration = remembered<{ name: string; text: string } | false>("calibration", false);
+
+const safeUrl = remembered("server", "");
+export const serverUrl = signal(safeUrl.peek());
+export const serverModel = remembered("model", "");
+/** In memory only. */
+export const serverKey = signal("");
+
+/** Where text would go, or what is wrong with the address. */
+export const place = signal<Place | { mistake: string } | undefined>(undefined);
+
+effect(() => {
+  const url = serverUrl.value;
+  place.value = undefined;
+  if (!url.trim()) {
+    safeUrl.value = "";
+    return;
+  }
+  void request("judges.place", { url })
+    .catch((error) => ({ mistake: messageOf(error) }))
+    .then((found) => {
+      if (url !== serverUrl.peek()) return;
+      place.value = found;
+      // An address can hold a key, and is then not stored either.
+      safeUrl.value = "origin" in found && !found.may_hold_key ? url : "";
+    });
+});
+
+export const server = (): Server => ({
+  url: serverUrl.value,
+  model: serverModel.value,
+  key: serverKey.value,
+});
+
+export const judging = async (): Promise<Judging> => ({
+  rubrics: await settledRubrics(),
+  server: engine.value === "openai" ? server() : null,
+  mode: mode.value || null,
+  calibration: calibration.value ? calibration.value.text : null,
+});

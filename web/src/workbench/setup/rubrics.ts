@@ -1,0 +1,76 @@
+// The rubrics being written. Their text is the one source: the form reads it and writes it through Python.
+
+import { signal } from "@preact/signals";
+import { request } from "../../python/client";
+import type { Edit, Typed } from "../../python/grading";
+import { messageOf } from "../../ui/task";
+import { remembered } from "../store/remembered";
+import { listRuns } from "../store/runs";
+
+export const rubricTexts = remembered("rubrics", [""]);
+export const shownRubric = signal(0);
+export const editProblem = signal<string | undefined>(undefined);
+
+let edits: Promise<void> = Promise.resolve();
+
+export const typed = (at: number): Typed => ({
+  text: rubricTexts.value[at] ?? "",
+  name: at ? `custom_${at + 1}` : "custom",
+});
+
+export function setRubric(at: number, text: string) {
+  if (at < rubricTexts.value.length) rubricTexts.value = rubricTexts.value.with(at, text);
+}
+
+export function editRubric(at: number, edit: Edit) {
+  edits = edits.then(async () => {
+    try {
+      const before = typed(at);
+      const text = await request("forms.edit", { ...before, ...edit });
+      // What was typed in the box meanwhile wins.
+      if (typed(at).text === before.text) setRubric(at, text);
+      editProblem.value = undefined;
+    } catch (error) {
+      editProblem.value = messageOf(error);
+    }
+  });
+}
+
+/** Those that are not blank, once the form's last change is in. */
+export async function settledRubrics(): Promise<Typed[]> {
+  await edits;
+  return rubricTexts.value.map((_, at) => typed(at)).filter(({ text }) => text.trim());
+}
+
+export function addRubric() {
+  rubricTexts.value = [...rubricTexts.value, ""];
+  shownRubric.value = rubricTexts.value.length - 1;
+}
+
+/** Asks first if any of these texts could not be had again, from the built-ins or from a run. */
+async function mayDiscard(texts: string[]): Promise<boolean> {
+  const { builtins, sample } = await request("rubrics.library", null);
+  const inRuns = (await listRuns()).flatMap((card) => card.sources ?? []);
+  const kept = [sample.rubric, ...Object.values(builtins), ...inRuns];
+  return (
+    texts.every((text) => !text.trim() || kept.includes(text)) ||
+    confirm("Discard the rubric that you wrote?")
+  );
+}
+
+export async function removeRubric(at: number) {
+  if (!(await mayDiscard([typed(at).text]))) return;
+  rubricTexts.value = rubricTexts.value.toSpliced(at, 1);
+  shownRubric.value = Math.max(at - 1, 0);
+}
+
+export async function offerRubric(text: string) {
+  const at = shownRubric.value;
+  if (typed(at).text === text || (await mayDiscard([typed(at).text]))) setRubric(at, text);
+}
+
+export async function offerRubrics(texts: string[]) {
+  if (!(await mayDiscard(rubricTexts.value.filter((text) => !texts.includes(text))))) return;
+  rubricTexts.value = texts;
+  shownRubric.value = 0;
+}
