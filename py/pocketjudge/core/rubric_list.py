@@ -28,7 +28,8 @@ _SCORING = re.compile(
 )
 _YAML_KEY = re.compile(r"(?:criteria|question|scale|rules|threshold):(?:\s|$)")
 _SCALE_WORDS = re.compile(
-    r"(?:very )?(?:useless|terrible|awful|bad|poor|weak|fair|fine|ok(?:ay)?|average|good|great|excellent|perfect)"
+    r"(?:very )?(?:useless|terrible|awful|bad|poor|weak|fair|fine|ok(?:ay)?|average"
+    r"|good|great|excellent|perfect)"
     r"(?:$|\s*[:(-])",
     re.IGNORECASE,
 )
