@@ -107,7 +107,7 @@ await changes("Filter", "[aria-label=Show]", ["1", "3", "1", "3", "1", "3", "0"]
 await changes("Search", "[type=search]", ["case-77", "word13", "case-9", "word50", "case-12", "word8", ""]);
 await changes("Sort", '[aria-label="Sort by overlap"]', Array(6).fill(undefined));
 
-await timed("Reload into the run, with Python's start", 0, () => page.reload(), "1 to 50 of 10,000");
+await timed("Reload into the run, with Python's start", 0, () => page.reload(), "1 to 25 of 10,000");
 console.log(`${(buffer.length / 1e6).toFixed(1)} MB of cases; load average ${loadavg()[0].toFixed(1)}`);
 await browser.close();
 server.close();

@@ -152,9 +152,9 @@ test("the sample is graded in three clicks, and a dropped file is paged", async 
   await page.dispatchEvent("h1", "drop", { dataTransfer });
   await grade(page, "[[rules]]\nmax_words = 3");
   await expect(results(page)).toContainText("Finished: 120 of 120 done");
-  await expect(rows(page)).toHaveCount(50);
+  await expect(rows(page)).toHaveCount(25);
   await button(page, "Next").click();
-  await expect(rows(page).first()).toContainText("row-50");
+  await expect(rows(page).first()).toContainText("row-25");
 
   await page.getByRole("searchbox").fill("ROW-11");
   await expect(rows(page)).toHaveCount(11);

@@ -62,7 +62,7 @@ test("the whole loop: paste, try, judge, label, calibrate, change the rubric, co
 
   await button(page, "Grade 40 cases").click();
   await expect(results(page)).toContainText("Finished: 40 of 40 done");
-  await expect(rows(page)).toHaveCount(40);
+  await expect(results(page)).toContainText("1 to 25 of 40 rows");
   await audit();
 
   await step(page, "Spot check");
@@ -106,7 +106,6 @@ test("the whole loop: paste, try, judge, label, calibrate, change the rubric, co
   await page.reload();
   await step(page, "History");
   await expect(region(page, "Runs").locator("tbody tr")).toHaveCount(3);
-  await page.getByLabel("Baseline").selectOption({ label: "pasted" });
   await button(page, "Compare").click();
   await expect(region(page, "Comparison")).toContainText(
     /from 100% to 50%.*graded differently.*→ 100% of 20/,
@@ -164,6 +163,35 @@ test("a reload and a second tab lose nothing, and neither key nor reasoning is s
   await expect(rubricBox(page)).toHaveValue(RUBRIC);
 });
 
+test("two rubrics are labelled and graded again from the run, with storage refused", async ({
+  page,
+  server,
+}) => {
+  await page.addInitScript(() => {
+    IDBFactory.prototype.open = () => {
+      throw new DOMException("", "SecurityError");
+    };
+  });
+  await page.goto("./#/grade");
+  await expect(page.getByText("refused to store your work")).toBeVisible();
+  await openFile(page, "three.jsonl", answers(3));
+  await useServer(page, server.url);
+  await rubricBox(page).fill(RUBRIC);
+  await button(page, "Add another rubric").click();
+  await grade(page, RUBRIC.replace("Is it correct?", "Is it polite?"));
+  await expect(results(page)).toContainText(/Finished.*custom\.correct.*custom_2\.correct/);
+
+  await button(page, "q1").click();
+  const choice = page.getByRole("group", { name: "Your label for custom_2.correct" }).getByText("no");
+  await choice.click();
+  await expect(choice).toHaveAttribute("aria-pressed", "true");
+  await page.keyboard.press("Escape");
+  await button(page, "Change the rubric and grade again").click();
+  await button(page, "Grade 3 cases").click();
+  await expect(results(page)).toContainText(/three 2.*Finished/);
+  await expect(rows(page).nth(1).getByRole("cell").filter({ hasText: "label" })).toHaveText([/label: no/]);
+});
+
 test("a server's faults and a full store are said plainly, and pairs show side by side", async ({
   page,
   server,
@@ -211,6 +239,7 @@ test("a server's faults and a full store are said plainly, and pairs show side b
   server.before = () => undefined;
   await button(page, "Resume").click();
   await expect(results(page)).toContainText(/Finished.*3 of 3 graded, 0 errors/);
+  await expect(page.getByText("storage is full")).toHaveCount(0);
   await page.reload();
   await expect(rows(page)).toHaveText(Array(3).fill(/pass|fail/));
 });

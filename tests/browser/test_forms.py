@@ -63,7 +63,7 @@ def test_edits_keep_comments_and_the_examples_labels():
     "start", ["Is it true?", 'criteria = ["Is it true?"]', '[[criteria]]\nquestion = "Is it true?"']
 )
 def test_any_way_of_writing_a_rubric_takes_edits(start):
-    text = edit(edit(start, "add", section="rules"), "add", section="criteria")
+    text = edit(edit(start, "add", section="rules", graded=True), "add", section="criteria")
     outline = ask("rubrics.outline", text=text)
     assert "needs a question" in outline["mistake"]
     assert len(outline["form"]["criteria"]) == 2
@@ -75,6 +75,7 @@ def test_any_way_of_writing_a_rubric_takes_edits(start):
     rubric = parse_rubric(edit(text, key="instructions", value='One "line"\nand\\another'))
     assert [one.question for one in rubric.criteria] == ["Is it really true?", "Is it short?"]
     assert rubric.criteria[0].name == "is_it_true", "labels go by the name, so a new question must keep it"
+    assert rubric.criteria[1].name == "is_it_short"
     assert (rubric.rules[0].value, rubric.instructions) == (30, 'One "line"\nand\\another')
 
 

@@ -73,6 +73,7 @@ def test_labels_follow_their_cases(graded):
     assert last(CASES, rubric("Is it really fine?")) == ({"fine": True}, "random")
     assert last(CASES[1:], rubric()) == ({"fine": True}, None), "it was drawn from other cases"
     assert last(CASES, rubric(scale="likert")) == ({}, None), "a yes is not a 1"
+    assert last([CASES[2] | {"human": {"fine": True}}], rubric(scale="likert")) == ({}, None)
     assert last([{"id": "r11", "output": "perhaps not"}], rubric()) == ({}, None)
 
 

@@ -1,7 +1,6 @@
 """Write the form's changes into the rubric's TOML, keeping the user's comments and layout."""
 
 from contextlib import suppress
-from itertools import count
 from typing import Any, Literal
 
 import tomlkit
@@ -27,6 +26,8 @@ class Edit(Typed, frozen=True, kw_only=True):
     index: int = 0
     key: str = ""
     value: str = ""
+    # Whether a run has used this text, so that there may be labels for it.
+    graded: bool = False
 
 
 async def edit(request: Edit, host: Host) -> str:
@@ -35,10 +36,11 @@ async def edit(request: Edit, host: Host) -> str:
     if request.section is None:
         _set(document, request.key, request.value)
         return tomlkit.dumps(document)
-    _pin_names(document, request)
+    if request.graded or any(section in document for section in _EXAMPLES):
+        _pin_names(document, request)
     tables = _tables(document, request.section)
     if request.action == "add":
-        return _added(document, tables, request.section)
+        return _added(document, request.section)
     table = tables[request.index]
     name = table.get("name") if request.section == "criteria" else None
     if request.action == "remove":
@@ -75,10 +77,9 @@ def _pin_names(document: Any, typed: Typed) -> None:
             table.setdefault("name", criterion.name)
 
 
-def _added(document: Any, tables: Any, section: str) -> str:
-    names = {table.get("name") for table in tables}
-    name = next(name for number in count(len(tables) + 1) if (name := f"criterion_{number}") not in names)
-    entry = {"name": name, "question": ""} if section == "criteria" else {"require": ""}
+def _added(document: Any, section: str) -> str:
+    # A new criterion gets no name, since one like "criterion_1" would inherit another question's labels.
+    entry = {"question": ""} if section == "criteria" else {"require": ""}
     # At the end of the text, it cannot come between another table and the comment above that.
     return f"{tomlkit.dumps(document).rstrip()}\n\n{tomlkit.dumps({section: [entry]})}".lstrip()
 

@@ -99,12 +99,25 @@ def with_labels(cases: Sequence[Case], rubrics: Sequence[Rubric], stored: Stored
         if (draw := draws.pop(mark, None)) is None:
             return case
         found = {key: _match(given[mark], key, *pair) for key, pair in keyed.items()}
-        case = replace(case, human={**case.human, **{k: one for k, one in found.items() if one is not None}})
+        # Cases taken from a run come with their labels, and a 1 out of 5 must not turn into a yes.
+        kept = {
+            key: label
+            for key, label in case.human.items()
+            if key not in keyed or not _is_of_another_scale(label, given[mark], keyed[key][1])
+        }
+        case = replace(case, human=kept | {key: one for key, one in found.items() if one is not None})
         # A random draw from other cases is no random draw from these.
         holds = case.human and (draw.drawn == "uncertain" or draw.among == among)
         return replace(case, drawn=draw.drawn) if holds and draw.drawn else case
 
     return [labelled(case, mark) for case, mark in zip(cases, marks, strict=True)]
+
+
+def _is_of_another_scale(label: HumanLabel, given: list[Given], criterion: Criterion) -> bool:
+    return any(
+        (one.criterion, one.label) == (criterion.name, label) and one.scale != label_scale(criterion)
+        for one in given
+    )
 
 
 def _match(given: list[Given], key: str, rubric: Rubric, criterion: Criterion) -> HumanLabel | None:

@@ -51,7 +51,7 @@ class OpenRun:
     async def grade(self, grader: Grader, on_progress: Callable[[Progress], None]) -> None:
         """Grade what is left. Running totals are reported a few times a second, however fast rows come."""
         file, before, watch = self.file, self.summary, Stopwatch()
-        usage = Usage(**before.usage)
+        usage, earlier_check = Usage(**before.usage), file.check
         # Earlier errors are about to be tried again, so until then they count as pending.
         tally = Tally(file.setup.rubrics)
         for status in ("pass", "fail"):
@@ -74,7 +74,8 @@ class OpenRun:
             pace, first = Stopwatch(), fresh
             while await changed.wait():
                 changed.clear()
-                so_far = tally.summary(usage, before.seconds + watch.seconds, file.check)
+                checking = file.check.usage if file.check and file.check is not earlier_check else Usage()
+                so_far = tally.summary(usage + checking, before.seconds + watch.seconds, file.check)
                 pending = len(file) - so_far.cases
                 timed = fresh - first
                 left = pace.seconds / timed * pending if timed >= _ROWS_FOR_A_PACE else None

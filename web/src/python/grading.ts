@@ -213,7 +213,7 @@ export interface GradingRequests {
   "rubrics.library": { payload: null; result: Library };
   "rubrics.read": { payload: Path; result: string };
   "rubrics.outline": { payload: Typed; result: Outline };
-  "forms.edit": { payload: Typed & Edit; result: string };
+  "forms.edit": { payload: Typed & Edit & { graded: boolean }; result: string };
   "forms.of_run": { payload: Path; result: string[] };
   "judges.place": { payload: Server; result: Place };
   "judges.models": { payload: Server; result: string[] };

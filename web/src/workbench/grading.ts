@@ -40,12 +40,15 @@ async function judgeReady(asked: Judging, signal: AbortSignal) {
 
 export const startRun = () =>
   start("Getting ready…", async (signal) => {
-    const name = stemOf(cases.value?.file.name ?? "");
+    const source = cases.value?.file;
+    const name = stemOf(source?.name ?? "");
     const plan = await currentPlan();
     const judge = plan.server ? (plan.server.model ?? "") : (selectedModel()?.id ?? "");
     const needsJudge = await request("runs.check", { ...plan, judge }, { signal });
     if (needsJudge && !plan.server && !(await modelLoaded(signal))) return;
 
+    // A download is long, and Python may have let the cases go meanwhile.
+    await source?.path();
     const file = new SharedFile(`${name}.run.jsonl`);
     const labels = await readLabels();
     await request("runs.create", { ...plan, labels, path: await file.path() }, { signal });
@@ -79,10 +82,13 @@ export const showPrompt = (position: number) =>
 
 export const tryCase = (position: number) =>
   start("Checking the judge, then grading one case…", async (signal) => {
+    const source = cases.value?.file;
     const plan = { ...(await currentPlan()), position };
     // Its mistakes should show before a model is downloaded.
     await request("trials.prompt", plan, { signal });
-    if (await judgeReady(plan, signal)) trial.value = await request("trials.grade", plan, { signal });
+    if (!(await judgeReady(plan, signal))) return;
+    await source?.path();
+    trial.value = await request("trials.grade", plan, { signal });
   });
 
 export const checkJudge = () =>

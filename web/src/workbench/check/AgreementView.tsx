@@ -21,7 +21,7 @@ export function AgreementView({ run }: { run: Run }) {
   const corrected = value?.estimate.overall;
   return (
     <section class="card stack" aria-label="Agreement">
-      <h3>Agreement with people</h3>
+      <h3>Agreement with the labels</h3>
       <Problem text={error} />
       {!value && !error && <p class="muted">Counting…</p>}
       {value && labelled.length === 0 && <p class="muted">It shows here from the first label on.</p>}

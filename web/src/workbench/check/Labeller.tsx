@@ -107,17 +107,20 @@ function Question({ round, shown, total }: { round: Round; shown: BlindCase; tot
   );
 }
 
+function ending(drawn: BlindCase[]) {
+  if (drawn.length === 0) return "No case is left to label.";
+  const cases = counted(drawn.length, "case");
+  const asked = drawn.some(({ unlabelled }) => unlabelled.length > 0);
+  return asked ? `This round is done: ${cases}.` : `Drew ${cases}, and all had their labels already.`;
+}
+
 function Start({ round }: { round: Round }) {
   const [purpose, setPurpose] = useState<Purpose>("estimate");
   const done = round.cases.value;
   return (
     <>
       <h3>Label a few cases yourself</h3>
-      {done && (
-        <Notice>
-          {done.length ? `This round is done: ${counted(done.length, "case")}.` : "No case is left to label."}
-        </Notice>
-      )}
+      {done && <Notice>{ending(done)}</Notice>}
       <p class="muted">
         You will not see the judge's verdict. Your labels are saved as you go, and still count when you change
         the rubric and grade these cases again, as long as the criterion keeps its name and scale.

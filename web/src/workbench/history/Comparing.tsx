@@ -24,7 +24,9 @@ export function Comparing({ cards }: { cards: RunCard[] }) {
   const [compared, setCompared] = useState<Compared>();
   const idOf = (role: keyof typeof chosen, otherwise: number) =>
     (cards.find(({ id }) => id === chosen[role]) ?? cards[otherwise])?.id ?? "";
-  const ids = { baseline: idOf("baseline", 1), run: idOf("run", 0) };
+  // A calibrated run against an uncalibrated one would show mostly the calibration.
+  const alike = cards.findIndex((card, at) => at > 0 && card.calibrated === cards[0]?.calibrated);
+  const ids = { baseline: idOf("baseline", Math.max(alike, 1)), run: idOf("run", 0) };
 
   const compare = () =>
     task.start(async () => {
@@ -83,7 +85,7 @@ function Findings({ baseline, run, found }: Compared) {
       {criteria.length > 0 && (
         <Table
           label="Criteria"
-          heads={["Criterion", "Pass rate", "Now failing", "Now passing", "Errors", "Agrees with people"]}
+          heads={["Criterion", "Pass rate", "Now failing", "Now passing", "Errors", "Agrees with labels"]}
         >
           {criteria.map(([name, each]) => (
             <tr key={name}>

@@ -71,20 +71,20 @@ export function History() {
             <h2>Runs</h2>
             {importing}
           </div>
-          <Table label="Runs" heads={["Run", "Rubric and judge", "Pass rate", "Cases", "Errors", "File"]}>
+          <Table label="Runs" heads={["Run", "Pass rate", "Rubric and judge", "Cases", "Errors", "File"]}>
             {cards.map((card) => (
               <tr key={card.id}>
                 <th scope="row">
                   <a href={addressOf("results", card.id)}>{card.name}</a>
                   <p class="muted">{when(card.created)}</p>
                 </th>
-                <td class="wide">
-                  {card.rubrics.join(", ")}
-                  <p class="muted">{card.judge ?? "code alone"}</p>
-                </td>
                 <td>
                   <strong>{percent(card.passRate)}</strong>
                   <p class="muted">{card.interval && range(card.interval)}</p>
+                </td>
+                <td class="wide">
+                  {card.rubrics.join(", ")}
+                  <p class="muted">{card.judge ?? "code alone"}</p>
                 </td>
                 <td>
                   {whole(card.cases)}

@@ -10,8 +10,10 @@ import type { RunCard } from "../store/database";
 import { copyOfRun } from "../store/runs";
 
 const MOST_RUNS = 60;
+const MOST_NAMED = 6;
 const TICKS = [1, 0.75, 0.5, 0.25, 0];
 
+const shortened = (name: string) => (name.length > 20 ? `…${name.slice(-19)}` : name);
 const rubricOf = (card: RunCard) => card.rubrics.join(", ");
 
 async function trendOf(cards: RunCard[]) {
@@ -85,6 +87,12 @@ function Chart({ points, cards }: { points: Point[]; cards: RunCard[] }) {
           </text>
         </g>
       ))}
+      {points.length <= MOST_NAMED &&
+        points.map(({ index }, at) => (
+          <text key={index} class="name" x={x(at)} y="100%" dy="1.4em">
+            {shortened(cards[index]?.name ?? "")}
+          </text>
+        ))}
       {points.map(({ index, series, pass_rate: rate, interval, errors, alert }, at) => {
         const card = cards[index];
         if (rate === null || !card) return null;

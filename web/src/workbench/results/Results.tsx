@@ -55,7 +55,10 @@ function Progress({ run }: { run: Run }) {
   const state = { checking: "Checking the judge", grading: "Grading", idle: resting }[phase];
   return (
     <div class="stack tight">
-      {(working || pending > 0) && <progress aria-label="Cases done" value={cases - pending} max={cases} />}
+      {phase === "checking" && <progress aria-label="Checking the judge" />}
+      {phase !== "checking" && (working || pending > 0) && (
+        <progress aria-label="Cases done" value={cases - pending} max={cases} />
+      )}
       <div class="row">
         {/* One button for both, so that the keyboard's focus stays on it. */}
         {(working || resumable) && (
@@ -70,6 +73,7 @@ function Progress({ run }: { run: Run }) {
         )}
         <p class="hint">
           <span role="status">{state}</span>: {whole(cases - pending)} of {whole(cases)} done
+          {phase === "checking" && ". It is tried on known cases first."}
           {phase === "grading" && left !== null && `, about ${duration(left)} left`}
           {resumable && !working && ". Resume grades what is left, and tries errors again."}
         </p>

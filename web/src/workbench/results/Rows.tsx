@@ -11,7 +11,7 @@ import { ResultRow } from "./ResultRow";
 import { RowDetail } from "./RowDetail";
 import { changeView, FILTERS, type View, viewOf } from "./view";
 
-const PAGE_SIZE = 50;
+const PAGE_SIZE = 25;
 
 export function Rows({ run }: { run: Run }) {
   const view = viewOf(run);

@@ -3,6 +3,7 @@ import type { CriterionSummary } from "../../python/grading";
 import { counted, decimal, percent, range, whole } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { Figure, Notes } from "../../ui/parts";
+import { addressOf } from "../steps";
 import type { Run } from "../store/Run";
 import { FILTERS, type Filter, showRows } from "./view";
 
@@ -29,32 +30,38 @@ export function SummaryView({ run }: { run: Run }) {
   return (
     <section class="stack" aria-label="Summary">
       {check === "failed" && (
-        <Notice kind="error">{[run.info.check_words.failed, ...summary.check_notes].join("\n")}</Notice>
+        <Notice kind="error">
+          {[run.info.check_words.failed, ...summary.check_notes].join("\n")}
+          {"\n"}Try a larger model, or <a href={addressOf("check", run.id)}>label some cases and calibrate</a>
+          .
+        </Notice>
       )}
-      <dl class="figures headline">
-        <Figure
-          name="Pass rate"
-          notes={[...(interval ? [`95% interval: ${range(interval)}`] : []), coverage]}
-        >
-          <ToRows run={run} filter={FILTERS.done}>
-            {percent(summary.pass_rate)}
-          </ToRows>
-        </Figure>
-        {Object.entries(counts).map(([name, count]) => {
-          const filter = FILTERS[name as keyof typeof counts];
-          return (
-            <Figure key={name} name={filter.label}>
-              <ToRows run={run} filter={filter}>
-                {whole(count)}
-              </ToRows>
-            </Figure>
-          );
-        })}
-      </dl>
-      <div class="tiles">
-        {Object.entries(summary.criteria).map(([name, criterion]) => (
-          <Criterion key={name} run={run} name={name} {...criterion} />
-        ))}
+      <div class="overview">
+        <dl class="figures headline">
+          <Figure
+            name="Pass rate"
+            notes={[...(interval ? [`95% interval: ${range(interval)}`] : []), coverage]}
+          >
+            <ToRows run={run} filter={FILTERS.done}>
+              {percent(summary.pass_rate)}
+            </ToRows>
+          </Figure>
+          {Object.entries(counts).map(([name, count]) => {
+            const filter = FILTERS[name as keyof typeof counts];
+            return (
+              <Figure key={name} name={filter.label}>
+                <ToRows run={run} filter={filter}>
+                  {whole(count)}
+                </ToRows>
+              </Figure>
+            );
+          })}
+        </dl>
+        <div class="tiles">
+          {Object.entries(summary.criteria).map(([name, criterion]) => (
+            <Criterion key={name} run={run} name={name} {...criterion} />
+          ))}
+        </div>
       </div>
       <div class="hint">
         {rubrics.length > 1 &&

@@ -1,6 +1,6 @@
 import type { Signal } from "@preact/signals";
 import { useId, useState } from "preact/hooks";
-import { ModelPicker } from "../../llm";
+import { ModelPicker, modelStatus } from "../../llm";
 import { Dialog } from "../../ui/Dialog";
 import { Notice } from "../../ui/Notice";
 import { Notes } from "../../ui/parts";
@@ -52,6 +52,9 @@ export function JudgeCard({ ready }: { ready: boolean }) {
       <h2 class="numbered">Judge</h2>
       <Choices legend="Where it runs" options={ENGINES} chosen={engine} />
       {engine.value === "webllm" ? <ModelPicker disabled={grading.busy.value} /> : <ServerFields />}
+      {engine.value === "webllm" && modelStatus.value.phase === "unsupported" && (
+        <p class="hint">Or choose On a server, above, which needs no WebGPU.</p>
+      )}
       <Choices legend="How it gives a verdict" options={MODES} chosen={mode} />
       <label class="row hint">
         <input

@@ -86,7 +86,8 @@ function Editor({ at }: { at: number }) {
           ref={box}
           id={id}
           class="code"
-          rows={14}
+          rows={text ? 14 : 6}
+          placeholder={"Is it factually correct?\nIs it concise?"}
           // Some browsers send spell-checked text to a server.
           spellcheck={false}
           aria-describedby={`${id}-hint ${id}-mistake`}

@@ -21,7 +21,7 @@ function Control({ field: { label, control, value, choices = {} }, set }: Contro
 
   const send = () =>
     set(control === "flag" ? (box.current?.checked ? "yes" : "") : (box.current?.value ?? ""));
-  // A criterion's name cannot be blank, so a blank one goes back to what it was.
+  // Python ignores a blank name for a criterion, so the box goes back to what the text says.
   const onBlur = () => control === "name" && box.current?.value === "" && box.current.setRangeText(value);
   const shared = {
     onBlur,

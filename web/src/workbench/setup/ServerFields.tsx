@@ -4,6 +4,7 @@ import { request } from "../../python/client";
 import { counted } from "../../ui/format";
 import { Problem } from "../../ui/parts";
 import { Task } from "../../ui/task";
+import { grading } from "../grading";
 import { place, server, serverKey, serverModel, serverUrl } from "./judge";
 
 /** Says where the cases' text goes. Show one beside every button that sends it. */
@@ -73,7 +74,8 @@ export function ServerFields({ resuming = false }: { resuming?: boolean }) {
     });
   return (
     <div class="stack tight">
-      <div class="server-fields">
+      {/* The address must not change under a run, or the page would name the wrong one. */}
+      <fieldset class="server-fields" disabled={grading.busy.value}>
         <Input
           label="Server address"
           text={serverUrl}
@@ -88,7 +90,7 @@ export function ServerFields({ resuming = false }: { resuming?: boolean }) {
           />
         )}
         <Input label="Key" text={serverKey} secret hint="If the server wants one. It is never stored." />
-      </div>
+      </fieldset>
       <datalist id={list}>
         {models?.map((model) => (
           <option key={model} value={model} />

@@ -50,7 +50,9 @@ export function Setup({ dragging }: { dragging: boolean }) {
                 <a href={addressOf("results", task.id)}>Grading {task.name}…</a>
               ))}
           </p>
-          <Destination toServer={engine.value === "openai"} />
+          <Destination
+            toServer={(busy && typeof task !== "string" ? task.info.engine : engine.value) === "openai"}
+          />
         </div>
       </div>
     </div>

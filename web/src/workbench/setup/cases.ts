@@ -30,6 +30,13 @@ export const opening = new Task();
 export const stemOf = (name: string) => name.replace(/(\.run)?\.\w+$/, "");
 
 let replaced = false;
+let turns = Promise.resolve();
+
+/** A file that is dropped while another is being read waits for it. */
+function inTurn(work: () => Promise<void>) {
+  turns = turns.then(() => opening.start(work));
+  return turns;
+}
 
 async function inspected(file: SharedFile, chosen: Cases["chosen"], note?: string): Promise<Cases> {
   const inspection = await request("cases.inspect", { path: await file.path(), mapping: chosen });
@@ -84,7 +91,7 @@ async function kindOf(file: SharedFile) {
 }
 
 export const openFiles = (dropped: File[]) =>
-  opening.start(async () => {
+  inTurn(async () => {
     const files = await Promise.all(dropped.map(shared));
     const kinds = await Promise.all(files.map(kindOf));
     const ofKind = (kind: string) => files.filter((_, at) => kinds[at] === kind);
@@ -110,10 +117,10 @@ export const openFiles = (dropped: File[]) =>
   });
 
 export const openPasted = (text: string) =>
-  opening.start(() => replaceCases(new SharedFile("pasted.txt", new Blob([text]))));
+  inTurn(() => replaceCases(new SharedFile("pasted.txt", new Blob([text]))));
 
 export const openSample = () =>
-  opening.start(async () => {
+  inTurn(async () => {
     const { sample } = await request("rubrics.library", null);
     await replaceCases(new SharedFile(sample.name, new Blob([sample.cases])), sample.note);
     await offerRubrics([sample.rubric]);
@@ -121,7 +128,7 @@ export const openSample = () =>
 
 /** Sets up a run's cases and rubrics, to be changed and graded again. */
 export const startFrom = (run: Run) =>
-  opening.start(async () => {
+  inTurn(async () => {
     goTo("");
     const name = run.name.replace(/( calibrated| \d{1,3})+$/, "");
     await replaceCases(
@@ -132,7 +139,7 @@ export const startFrom = (run: Run) =>
   });
 
 export const chooseColumn = (field: string, column: string) =>
-  opening.start(async () => {
+  inTurn(async () => {
     if (!cases.value) return;
     const { file, chosen, note } = cases.value;
     // Another sheet has other columns.

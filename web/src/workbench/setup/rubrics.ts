@@ -18,6 +18,8 @@ export const typed = (at: number): Typed => ({
   name: at ? `custom_${at + 1}` : "custom",
 });
 
+const textsInRuns = async () => (await listRuns()).flatMap((card) => card.sources ?? []);
+
 export function setRubric(at: number, text: string) {
   if (at < rubricTexts.value.length) rubricTexts.value = rubricTexts.value.with(at, text);
 }
@@ -26,7 +28,8 @@ export function editRubric(at: number, edit: Edit) {
   edits = edits.then(async () => {
     try {
       const before = typed(at);
-      const text = await request("forms.edit", { ...before, ...edit });
+      const graded = (await textsInRuns()).includes(before.text);
+      const text = await request("forms.edit", { ...before, ...edit, graded });
       // What was typed in the box meanwhile wins.
       if (typed(at).text === before.text) setRubric(at, text);
       editProblem.value = undefined;
@@ -50,8 +53,7 @@ export function addRubric() {
 /** Asks first if any of these texts could not be had again, from the built-ins or from a run. */
 async function mayDiscard(texts: string[]): Promise<boolean> {
   const { builtins, sample } = await request("rubrics.library", null);
-  const inRuns = (await listRuns()).flatMap((card) => card.sources ?? []);
-  const kept = [sample.rubric, ...Object.values(builtins), ...inRuns];
+  const kept = [sample.rubric, ...Object.values(builtins), ...(await textsInRuns())];
   return (
     texts.every((text) => !text.trim() || kept.includes(text)) ||
     confirm("Discard the rubric that you wrote?")

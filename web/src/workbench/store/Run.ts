@@ -4,7 +4,7 @@ import type { Format, RunInfo, RunProgress, Server, Summary } from "../../python
 import { SharedFile } from "../../python/SharedFile";
 import type { Labelling } from "../../python/trusting";
 import { save } from "../../ui/save";
-import { appendRun, type RunCard, readCard, readRun, writeLabels } from "./database";
+import { appendRun, type RunCard, readCard, readRun, storageProblem, writeLabels } from "./database";
 
 const tabs = new BroadcastChannel("pocketjudge-runs");
 /** Counts the changes to the stored runs, by this tab and by others. */
@@ -45,6 +45,7 @@ export class Run {
   /** Rises with every change to its rows or labels. */
   readonly version = signal(0);
   #downloaded = 0;
+  #refused = false;
   #steps: Promise<unknown> = Promise.resolve();
 
   private constructor(
@@ -191,7 +192,9 @@ export class Run {
         this.stored = 0;
         outcome = await appendRun({ ...card, id: this.id }, content, 0);
       }
-      if (outcome === "saved") this.stored = content.size;
+      if (outcome) this.stored = content.size;
+      if (outcome && this.#refused) storageProblem.value = undefined;
+      this.#refused = !outcome;
       this.#show(summary);
       announceChange();
     });

@@ -48,7 +48,7 @@ export function reportStorage(error: unknown) {
     VersionError: "A newer release of this page has saved work here. Reload to get it.",
   };
   const cause = causes[(error as Error | null)?.name ?? ""] ?? "This browser refused to store your work.";
-  storageProblem.value = `${cause} Until then, new work lasts only as long as this tab: download the run file to keep it.`;
+  storageProblem.value = `${cause} New work lasts only as long as this tab, so download the run file to keep it.`;
 }
 
 let opened: Promise<IDBPDatabase<Schema>> | undefined;
