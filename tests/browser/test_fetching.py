@@ -7,7 +7,7 @@ import pytest
 
 from page_requests import ask, respond
 from pocketjudge.browser import fetching
-from pocketjudge.core.errors import JudgeError
+from pocketjudge.core.errors import JudgeError, OutageError
 from pocketjudge.judges.service import HttpFault
 
 
@@ -58,6 +58,15 @@ def test_a_refused_key_is_not_tried_again():
     with pytest.raises(HttpFault):
         post(host)
     assert len(host.asked) == 1
+
+
+@pytest.mark.parametrize("failure", ["timeout", "unreachable", "blocked"])
+def test_a_server_that_stops_answering_is_an_outage(waits, failure):
+    host = Fetch({"status": 200}, {"failure": failure})
+    transport = fetching.FetchTransport(host, "http://127.0.0.1:1/v1", "")
+    asyncio.run(transport.post({}))
+    with pytest.raises(OutageError):
+        asyncio.run(transport.post({}))
 
 
 def test_cors_is_named(waits):

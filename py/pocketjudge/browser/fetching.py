@@ -11,7 +11,7 @@ from urllib.parse import urlencode, urljoin, urlsplit
 import msgspec
 
 from pocketjudge.browser.host import Host
-from pocketjudge.core.errors import GradingError, InputError, JudgeError
+from pocketjudge.core.errors import GradingError, InputError, JudgeError, OutageError
 from pocketjudge.judges.chat_requests import Body
 from pocketjudge.judges.registry import DEFAULT_TIMEOUT
 from pocketjudge.judges.service import Address, HttpFault, Unreachable
@@ -66,7 +66,7 @@ class FetchTransport:
                 wait = _FIRST_WAIT_SECONDS * 2**tries * random.uniform(0.75, 1)
             await asyncio.sleep(min(wait, _LONGEST_WAIT_SECONDS))
         if answer.failure == "blocked" and self._has_answered:
-            raise GradingError(f"The browser still could not read the reply of {self.address.origin}.")
+            raise OutageError(f"The browser still could not read the reply of {self.address.origin}.")
         self._has_answered |= answer.failure is None
         return self._body(answer)
 
@@ -98,7 +98,7 @@ class FetchTransport:
             case "redirect":
                 raise JudgeError(f"{origin} redirects elsewhere. Give the address that it redirects to.")
             case "timeout":
-                raise GradingError(f"{origin} timed out.")
+                raise OutageError(f"{origin} timed out.")
             case "unreachable":
                 raise Unreachable(
                     f"Could not connect to {origin}. A browser may also refuse a server on the local network "
