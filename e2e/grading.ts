@@ -7,6 +7,8 @@ export const jsonLines = (records) => records.map((record) => `${JSON.stringify(
 
 export const button = (page: Page, name: string | RegExp) => page.getByRole("button", { name, exact: true });
 
+export const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
+
 export const results = (page: Page) => page.getByRole("region", { name: "Results" });
 
 export const rows = (page: Page) =>

@@ -1,7 +1,18 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { expect } from "./fixtures";
-import { button, download, grade, jsonLines, openFile, results, rows, rubricBox, step } from "./grading";
+import {
+  button,
+  download,
+  grade,
+  jsonLines,
+  openFile,
+  region,
+  results,
+  rows,
+  rubricBox,
+  step,
+} from "./grading";
 import { REASONING, test, useServer } from "./server";
 
 const RUBRIC = `# My own note.
@@ -19,8 +30,6 @@ const answers = (count: number) =>
       output: `A ${at % 2 ? "wrong" : "right"} answer, number ${at}.`,
     })),
   );
-
-const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
 
 /** Each call takes the other of two looks: light on a desktop, and dark on a phone. */
 function auditor(page: Page) {
