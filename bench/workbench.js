@@ -1,15 +1,24 @@
-// The workbench with 10,000 cases: loading, filtering, sorting, and the longest task during a run.
+// The workbench with 10,000 cases: loading, filtering, sorting, labelling, and the longest task during a run.
 // After `npm run build`: node bench/workbench.js
 
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
-import { loadavg } from "node:os";
+import { loadavg, tmpdir } from "node:os";
+import { join } from "node:path";
 import { chromium } from "@playwright/test";
 import sirv from "sirv";
-import { chromiumOnPath } from "../scripts/setup.js";
+import { chromiumOnPath, python } from "../scripts/setup.js";
 
 const CASES = 10_000;
 // Code grades as fast as rows can come, which is the hardest run for the page.
 const RUBRIC = '[[criteria]]\nname = "overlap"\nmetric = "token_f1"\n[[rules]]\nforbid = "word13 "';
+
+// A spot check takes a run with a judge, and any verdicts will do.
+const JUDGED_RUN = `import json, sys, pocketjudge
+rubric = {"scale": "binary", "criteria": [{"question": "Is it right?"}]}
+judge = lambda prompt: f"<verdict>{'in' * (len(prompt) % 2)}correct</verdict>"
+pocketjudge.grade(list(map(json.loads, sys.stdin)), rubric, judge=judge, out=sys.argv[1])`;
 
 const words = (seed, count) =>
   Array.from({ length: count }, (_, at) => `word${(seed * 31 + at * (1 + (seed % 7))) % 97}`).join(" ");
@@ -69,6 +78,10 @@ async function changes(name, selector, values) {
     await page.waitForTimeout(200);
     times.push(await page.evaluate(tableChange, [selector, value]));
   }
+  reportMedian(name, times);
+}
+
+function reportMedian(name, times) {
   times.sort((a, b) => a - b);
   report(
     `${name} (median of ${times.length}; slowest ${Math.round(times.at(-1))} ms)`,
@@ -108,6 +121,31 @@ await changes("Search", "[type=search]", ["case-77", "word13", "case-9", "word50
 await changes("Sort", '[aria-label="Sort by overlap"]', Array(6).fill(undefined));
 
 await timed("Reload into the run, with Python's start", 0, () => page.reload(), "1 to 25 of 10,000");
+
+const folder = mkdtempSync(join(tmpdir(), "pocketjudge-bench-"));
+const judged = join(folder, "judged.run.jsonl");
+execFileSync(python, ["-c", JUDGED_RUN, judged], {
+  input: buffer,
+  env: { ...process.env, PYTHONPATH: "py" },
+});
+await page.getByRole("link", { name: "History" }).click();
+await page.getByLabel("Import runs").setInputFiles(judged);
+await shows("1 to 25 of 10,000");
+await page.getByRole("link", { name: "Spot check" }).click();
+await shows("from the first label on");
+await timed("Draw a round", 0, () => page.getByRole("button", { name: /^Label 20/ }).click(), "Case 1 of 20");
+const labelTimes = [];
+for (let number = 2; number <= 16; number++) {
+  // The worst moment for a key is just after the page has begun to count agreement.
+  await page.waitForTimeout(450);
+  const start = performance.now();
+  await page.keyboard.press(number % 3 ? "y" : "n");
+  await shows(`Case ${number} of 20`);
+  labelTimes.push(performance.now() - start);
+}
+reportMedian("From a label's key to the next case", labelTimes);
+rmSync(folder, { recursive: true });
+
 console.log(`${(buffer.length / 1e6).toFixed(1)} MB of cases; load average ${loadavg()[0].toFixed(1)}`);
 await browser.close();
 server.close();

@@ -3,11 +3,14 @@
 import json
 from itertools import count
 
+import msgspec
 import pytest
 
-from page_requests import ask, respond
-from pocketjudge.browser import judges
+from page_requests import Worker, ask, respond
+from pocketjudge.browser import judges, open_run
 from pocketjudge.files.run_file import RunFile
+from pocketjudge.trust.agreement import agree
+from pocketjudge.trust.spot_checks import estimate
 from scripted import ScriptedJudge, likes_good
 
 
@@ -108,3 +111,67 @@ def test_runs_with_other_rubrics_compare_but_never_as_a_regression(graded):
     assert (found["regression"], found["worse"]["total"], list(found["criteria"])) == (False, 30, ["fine"])
     assert found["differences"] == ['the content of the rubric "custom"']
     assert found["worse"]["shown"][0]["scores"] == [["fine", "yes", "no"]]
+
+
+def varied(count, output):
+    return [
+        {"id": f"c{number}", "output": f"{output(number)} {number}", "human": {"fine": number % 3 == 0}}
+        for number in range(count)
+    ]
+
+
+def test_each_cell_of_the_confusion_matrix_leads_to_its_rows(graded):
+    path = graded([*varied(12, lambda number: "good" if number % 2 else "bad"), {"output": "good"}])
+    ask("trusting.agree", path=path)
+    ask("labels.give", path=path, position=1, labels={"fine": "no"}, drawn="uncertain")
+    cells = [
+        [ask("trusting.cell", path=path, criterion="fine", human=human, judge=judge) for judge in (0, 1)]
+        for human in (0, 1)
+    ]
+    assert cells == [[[2, 4, 8, 10], [5, 7, 11]], [[0, 6], [3, 9]]]
+    found = ask("trusting.agree", path=path)["agreement"]["criteria"]["fine"]
+    assert found["confusion"] == [[len(cell) for cell in row] for row in cells]
+
+
+def test_agreement_from_memory_is_that_of_the_file(graded):
+    path = graded([{"output": f"{'good' * (at % 3)} {at}", "group": f"g{at // 4}"} for at in range(40)])
+    ask("trusting.agree", path=path)
+    for pick in ask("trusting.draw", path=path, purpose="estimate", count=15):
+        label = "yes" if pick["position"] % 2 else "no"
+        ask("labels.give", path=path, position=pick["position"], labels={"fine": label}, drawn="random")
+    with RunFile.open(path) as run:
+        expected = json.loads(msgspec.json.encode({"agreement": agree(run), "estimate": estimate(run)}))
+    assert expected["estimate"]["overall"]["labelled"] == 15
+    assert ask("trusting.agree", path=path) == expected
+
+
+def test_the_counts_of_a_comparison_lead_to_their_rows(graded):
+    before = varied(6, lambda number: "good" if number < 4 else "bad")
+    after = varied(7, lambda number: "good" if number % 2 else "bad")[::-1]
+    found = ask("trusting.compare", baseline={"path": graded(before)}, run={"path": graded(after)})
+    assert found["rows"]["fine"] == {
+        "passed_before": [0, 1, 2, 3],
+        "passed_after": [1, 3, 5],
+        "now_failing": [4, 6],
+        "now_passing": [1],
+        "errors": [],
+    }
+    assert (found["criteria"]["fine"]["now_failing"], found["criteria"]["fine"]["now_passing"]) == (2, 1)
+
+
+def test_a_failed_row_with_an_error_is_counted_once_when_it_is_tried_again(tmp_path, monkeypatch):
+    judge = ScriptedJudge(write="no verdict")
+    monkeypatch.setattr(judges, "WebLLMJudge", lambda call: judge)
+    monkeypatch.setattr(open_run, "_REPORT_EVERY_SECONDS", 0)
+    cases, path, worker = tmp_path / "cases.csv", tmp_path / "run.jsonl", Worker()
+    cases.write_text("output\n" + "".join(f"answer {number}\n" for number in range(5)))
+    rubrics = [{"text": rubric()}, {"text": 'name = "rules"\n[[rules]]\nforbid = "answer"'}]
+    ask("runs.create", cases={"path": cases}, rubrics=rubrics, path=path)
+    ask("runs.grade", path=path)
+    summary = ask("runs.describe", path=path)["summary"]
+    assert (summary["failed"], summary["criteria"]["fine"]["errors"]) == (5, 5)
+
+    ask("runs.grade", worker, path=path)
+    totals = [(event["summary"]["failed"], event["summary"]["pending"]) for event in worker.events]
+    assert totals[0] == (1, 4)
+    assert all(failed + pending == 5 and pending >= 0 for failed, pending in totals)

@@ -60,7 +60,7 @@ async def give(request: Labelling, host: Host) -> Stored:
             human[key] = label
     case = replace(case, human=human, drawn=request.drawn)
     run.file.record_case(request.position, case)
-    run.index.update(run.file.row(request.position))
+    run.update(run.file.row(request.position))
     labels = [one for key, one in _given(run, case).items() if key in request.labels]
     return Stored(labels, [Draw(case_mark(case), case.drawn, run.population)])
 

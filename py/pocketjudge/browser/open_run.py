@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from pocketjudge.browser.outline import Outline
 from pocketjudge.browser.row_index import Query, RowIndex
 from pocketjudge.core.basis import digest
 from pocketjudge.core.calibration import case_mark
@@ -37,6 +38,17 @@ class OpenRun:
         self.criteria = {key: pair[1] for key, pair in keyed_criteria(file.setup.rubrics).items()}
         self.index = RowIndex(file.rows(), self.criteria)
         self._summary: Summary | None = None
+        self._outline: Outline | None = None
+
+    def update(self, row: Row) -> None:
+        self.index.update(row)
+        if self._outline:
+            self._outline.update(row)
+
+    @property
+    def outline(self) -> Outline:
+        self._outline = self._outline or Outline(self.file)
+        return self._outline
 
     @property
     def summary(self) -> Summary:
@@ -52,16 +64,16 @@ class OpenRun:
         """Grade what is left. Running totals are reported a few times a second, however fast rows come."""
         file, before, watch = self.file, self.summary, Stopwatch()
         usage, earlier_check = Usage(**before.usage), file.check
-        # Earlier errors are about to be tried again, so until then they count as pending.
+        # A row with an error is about to be tried again, even one that failed, so it counts as pending.
         tally = Tally(file.setup.rubrics)
-        for status in ("pass", "fail"):
-            for row in map(file.row, self.index.find(Query((status,)))):
+        for row in map(file.row, self.index.find(Query(("done",)))):
+            if row.result and row.result.error is None:
                 tally.add(row.result, row.case.group)
         changed, fresh = asyncio.Event(), 0
 
         def on_row(row: Row) -> None:
             nonlocal usage, fresh
-            self.index.update(row)
+            self.update(row)
             tally.add(row.result, row.case.group)
             usage += row.result.usage if row.result else Usage()
             fresh += 1

@@ -53,5 +53,10 @@ async def grade(request: Trial, host: Host) -> Tried:
 
 async def check(request: Judging, host: Host) -> dict[str, object]:
     found = await (await request.grader(host)).check()
-    counts = [f"{key}: {one.right} of {one.controls} controls right." for key, one in found.criteria.items()]
+    counts = [
+        f"{key}: {one.right} of {one.controls} controls right."
+        if one.controls
+        else f"{key}: no control was graded. Add [[controls]], cases with a known verdict, to the rubric."
+        for key, one in found.criteria.items()
+    ]
     return {"state": found.state, "finding": CHECK_WORDS[found.state], "notes": [*counts, *found.notes]}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from pocketjudge.browser.figure_rows import cell_rows, change_rows
 from pocketjudge.browser.host import Host
 from pocketjudge.browser.open_run import OpenRun, RunPath
 from pocketjudge.browser.rows import Text, score_text, view_texts
@@ -33,6 +34,13 @@ class BlindCase(Value, frozen=True):
     drawn_before: str | None
 
 
+class Cell(RunPath, frozen=True):
+    criterion: str
+    # Places in the criterion's levels.
+    human: int
+    judge: int
+
+
 class Calibrating(RunPath, frozen=True):
     to: str
 
@@ -44,6 +52,8 @@ class Pair(Value, frozen=True):
 
 async def draw(request: Draw, host: Host) -> list[BlindCase]:
     run = request.open()
+    # Worked out now, so that the first label does not wait for it.
+    _ = run.population
     judged = {key: criterion for key, criterion in run.criteria.items() if not criterion.metric}
     return [
         BlindCase(
@@ -58,8 +68,14 @@ async def draw(request: Draw, host: Host) -> list[BlindCase]:
 
 
 async def agree(request: RunPath, host: Host) -> dict[str, object]:
-    run = request.open().file
+    run = request.open().outline
     return {"agreement": agreement.agree(run), "estimate": spot_checks.estimate(run)}
+
+
+async def cell(request: Cell, host: Host) -> list[int]:
+    run = request.open()
+    found = agreement.agree(run.outline).criteria[request.criterion]
+    return cell_rows(run, request.criterion, found, request.human, request.judge)
 
 
 async def calibrate(request: Calibrating, host: Host) -> dict[str, object]:
@@ -82,7 +98,8 @@ async def compare(request: Pair, host: Host) -> dict[str, object]:
         "regression": found.regression and not differences,
         "differences": differences,
         "criteria": found.criteria,
-        "agreement": [agreement.agree(one.file).criteria for one in (baseline, run)],
+        "rows": change_rows(baseline, run),
+        "agreement": [agreement.agree(one.outline).criteria for one in (baseline, run)],
         "worse": _listed(found.worse, baseline, run),
         "better": _listed(found.better, baseline, run),
         "notes": found.notes,

@@ -60,6 +60,12 @@ export interface Changes {
   shown: CaseChange[];
 }
 
+/** Positions in the new run, but for `passed_before`, whose are in the baseline. */
+export type ChangeRows = Record<
+  "passed_before" | "passed_after" | "now_failing" | "now_passing" | "errors",
+  number[]
+>;
+
 export interface Comparison {
   finding: string;
   regression: boolean;
@@ -68,6 +74,7 @@ export interface Comparison {
     string,
     { before: number | null; after: number | null; now_failing: number; now_passing: number; errors: number }
   >;
+  rows: Record<string, ChangeRows>;
   agreement: Record<string, CriterionAgreement>[];
   worse: Changes;
   better: Changes;
@@ -103,6 +110,7 @@ export interface TrustingRequests {
   "labels.in_run": { payload: Path; result: StoredLabels };
   "trusting.draw": { payload: Path & { purpose: Purpose; count: number }; result: BlindCase[] };
   "trusting.agree": { payload: Path; result: Agreement };
+  "trusting.cell": { payload: Path & { criterion: string; human: number; judge: number }; result: number[] };
   "trusting.calibrate": { payload: Path & { to: string }; result: CalibrationReport };
   "trusting.compare": { payload: { baseline: Path; run: Path }; result: Comparison };
   "trusting.trend": { payload: Path[]; result: Trend };

@@ -67,7 +67,15 @@ export function FileChooser({ disabled, onFiles, children }: ChooserProps) {
   return (
     <label class="button">
       {children}
-      <input type="file" class="visually-hidden" multiple disabled={disabled} onChange={onChange} />
+      {/* Not `disabled`, which would lose the keyboard's place while the file is read. */}
+      <input
+        type="file"
+        class="visually-hidden"
+        multiple
+        aria-disabled={disabled}
+        onClick={(event) => disabled && event.preventDefault()}
+        onChange={onChange}
+      />
     </label>
   );
 }

@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "./task";
 
 interface Answer<T> {
@@ -10,7 +10,8 @@ interface Answer<T> {
 export function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[], delayMs = 0): Answer<T> {
   const [answer, setAnswer] = useState<Answer<T>>({});
   const turns = useRef({ asked: 0, shown: 0 }).current;
-  useEffect(() => {
+  // An ordinary effect would wait for the next paint before it asked.
+  useLayoutEffect(() => {
     const turn = ++turns.asked;
     const timer = setTimeout(async () => {
       const next = await ask().then(

@@ -1,11 +1,13 @@
+import { useMemo } from "preact/hooks";
 import { request } from "../../python/client";
 import type { CriterionAgreement } from "../../python/trusting";
 import { counted, decimal, percent, range, whole } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { Figure, Notes, Problem, Table } from "../../ui/parts";
+import { Task } from "../../ui/task";
 import { useAnswer } from "../../ui/useAnswer";
 import { ToRows } from "../results/SummaryView";
-import { FILTERS } from "../results/view";
+import { FILTERS, showRows } from "../results/view";
 import type { Run } from "../store/Run";
 
 // Python does one thing at a time, so the next label must not wait behind the statistics of the last.
@@ -45,7 +47,13 @@ export function AgreementView({ run }: { run: Run }) {
   );
 }
 
-function Criterion({ run, name, one }: { run: Run; name: string; one: CriterionAgreement }) {
+interface OfCriterion {
+  run: Run;
+  name: string;
+  one: CriterionAgreement;
+}
+
+function Criterion({ run, name, one }: OfCriterion) {
   const positions = one.disagreements.map(({ position }) => position);
   return (
     <div class="tile stack tight">
@@ -69,16 +77,7 @@ function Criterion({ run, name, one }: { run: Run; name: string; one: CriterionA
       <Notice kind={one.standing === "better" ? "info" : "warning"}>{one.finding}</Notice>
       <details>
         <summary class="hint">Labels against verdicts</summary>
-        <Table label={`Labels against verdicts for ${name}`} heads={["Person \\ judge", ...one.levels]}>
-          {one.levels.map((level, at) => (
-            <tr key={level}>
-              <th scope="row">{level}</th>
-              {one.confusion[at]?.map((count) => (
-                <td>{whole(count)}</td>
-              ))}
-            </tr>
-          ))}
-        </Table>
+        <Confusion run={run} name={name} one={one} />
       </details>
       {positions.length > 0 && (
         <p>
@@ -88,5 +87,41 @@ function Criterion({ run, name, one }: { run: Run; name: string; one: CriterionA
         </p>
       )}
     </div>
+  );
+}
+
+function Confusion({ run, name, one: { levels, confusion } }: OfCriterion) {
+  const task = useMemo(() => new Task(), []);
+  const cell = (human: number, judge: number, count: number) => {
+    const label = `${name}: person ${levels[human]}, judge ${levels[judge]}`;
+    const show = async () => {
+      const positions = await request("trusting.cell", {
+        ...(await run.at()),
+        criterion: name,
+        human,
+        judge,
+      });
+      showRows(run, { label, positions });
+    };
+    return (
+      <button type="button" class="link" title={`Show the rows: ${label}`} onClick={() => task.start(show)}>
+        {whole(count)}
+      </button>
+    );
+  };
+  return (
+    <>
+      <Table label={`Labels against verdicts for ${name}`} heads={["Person \\ judge", ...levels]}>
+        {levels.map((level, human) => (
+          <tr key={level}>
+            <th scope="row">{level}</th>
+            {confusion[human]?.map((count, judge) => (
+              <td key={judge}>{count ? cell(human, judge, count) : 0}</td>
+            ))}
+          </tr>
+        ))}
+      </Table>
+      <Problem text={task.error.value} />
+    </>
   );
 }

@@ -140,7 +140,7 @@ function Start({ round }: { round: Round }) {
           aria-disabled={round.task.busy.value}
           onClick={() => round.draw(purpose, CASES_A_ROUND)}
         >
-          Label {CASES_A_ROUND} cases
+          Label {counted(Math.min(CASES_A_ROUND, round.run.summary.value.cases), "case")}
         </button>
       </div>
     </>

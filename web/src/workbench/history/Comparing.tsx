@@ -1,6 +1,7 @@
-import { useMemo, useState } from "preact/hooks";
+import { signal } from "@preact/signals";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { request } from "../../python/client";
-import type { CaseChange, Changes, Comparison, CriterionAgreement } from "../../python/trusting";
+import type { CaseChange, ChangeRows, Changes, Comparison, CriterionAgreement } from "../../python/trusting";
 import { Dialog } from "../../ui/Dialog";
 import { NONE, percent, whole } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
@@ -8,9 +9,10 @@ import { Notes, Problem, Table } from "../../ui/parts";
 import { Task } from "../../ui/task";
 import { Status } from "../CaseView";
 import { RowDetail } from "../results/RowDetail";
+import { ToRows } from "../results/SummaryView";
 import type { RunCard } from "../store/database";
 import type { Run } from "../store/Run";
-import { openRun } from "../store/runs";
+import { openRun, runsInHand } from "../store/runs";
 
 interface Compared {
   baseline: Run;
@@ -18,15 +20,22 @@ interface Compared {
   found: Comparison;
 }
 
+type Ids = Record<"baseline" | "run", string>;
+
+/** The comparison that a figure led away from, which is shown again on the way back. */
+const left = signal<Ids | undefined>(undefined);
+
 export function Comparing({ cards }: { cards: RunCard[] }) {
   const task = useMemo(() => new Task(), []);
-  const [chosen, setChosen] = useState<{ baseline?: string; run?: string }>({});
+  const [chosen, setChosen] = useState<Partial<Ids>>(left.peek() ?? {});
   const [compared, setCompared] = useState<Compared>();
-  const idOf = (role: keyof typeof chosen, otherwise: number) =>
-    (cards.find(({ id }) => id === chosen[role]) ?? cards[otherwise])?.id ?? "";
+  const idOf = (role: keyof Ids, otherwise?: RunCard) =>
+    (cards.find(({ id }) => id === chosen[role]) ?? otherwise)?.id ?? "";
+  const [latest, ...earlier] = runsInHand(cards);
+  const others = [...earlier, ...cards.filter((card) => card !== latest)];
   // A calibrated run against an uncalibrated one would show mostly the calibration.
-  const alike = cards.findIndex((card, at) => at > 0 && card.calibrated === cards[0]?.calibrated);
-  const ids = { baseline: idOf("baseline", Math.max(alike, 1)), run: idOf("run", 0) };
+  const alike = others.find((card) => card.calibrated === latest?.calibrated);
+  const ids = { baseline: idOf("baseline", alike ?? others[0]), run: idOf("run", latest) };
 
   const compare = () =>
     task.start(async () => {
@@ -36,6 +45,10 @@ export function Comparing({ cards }: { cards: RunCard[] }) {
       const found = await request("trusting.compare", { baseline: await baseline.at(), run: await run.at() });
       setCompared({ baseline, run, found });
     });
+  useEffect(() => {
+    if (left.peek()?.baseline === ids.baseline && left.peek()?.run === ids.run) void compare();
+    left.value = undefined;
+  }, []);
   const choice = (role: keyof typeof ids, label: string) => (
     <label class="row hint">
       {label}
@@ -67,12 +80,47 @@ export function Comparing({ cards }: { cards: RunCard[] }) {
   );
 }
 
-const agreed = (one?: CriterionAgreement) =>
-  one?.labelled ? `${percent(one.accuracy)} of ${whole(one.labelled)}` : NONE;
+function CriterionRow({ baseline, run, found, name }: Compared & { name: string }) {
+  const [each, rows] = [found.criteria[name], found.rows[name]];
+  if (!each || !rows) return null;
+  const [before, after] = found.agreement.map((side) => side[name]);
+  const remember = () => {
+    left.value = { baseline: baseline.id, run: run.id };
+  };
+  const link = (of: Run, words: string, positions: number[], figure: string) => (
+    <ToRows run={of} filter={{ label: `${name}: ${words}`, positions }} onLeave={remember}>
+      {figure}
+    </ToRows>
+  );
+  const count = (kind: keyof ChangeRows, words: string) =>
+    link(run, `${words} ${baseline.name}`, rows[kind], whole(rows[kind].length));
+  const agreed = (of: Run, one?: CriterionAgreement) => {
+    if (!one?.labelled) return NONE;
+    const positions = one.disagreements.map(({ position }) => position);
+    return link(of, "disagreements", positions, `${percent(one.accuracy)} of ${whole(one.labelled)}`);
+  };
+  return (
+    <tr>
+      <th scope="row">{name}</th>
+      <td>
+        {link(baseline, "passed", rows.passed_before, percent(each.before))} →{" "}
+        {link(run, "passed", rows.passed_after, percent(each.after))}
+      </td>
+      <td>{count("now_failing", "failing since")}</td>
+      <td>{count("now_passing", "passing since")}</td>
+      <td>{count("errors", "ungraded here or in")}</td>
+      <td>
+        {before?.labelled || after?.labelled
+          ? [agreed(baseline, before), " → ", agreed(run, after)]
+          : "No labels"}
+      </td>
+    </tr>
+  );
+}
 
 function Findings({ baseline, run, found }: Compared) {
   const [opened, setOpened] = useState<CaseChange>();
-  const criteria = Object.entries(found.criteria);
+  const criteria = Object.keys(found.criteria);
   return (
     <>
       <Notice kind={found.regression ? "error" : "info"}>{found.finding}</Notice>
@@ -87,17 +135,8 @@ function Findings({ baseline, run, found }: Compared) {
           label="Criteria"
           heads={["Criterion", "Pass rate", "Now failing", "Now passing", "Errors", "Agrees with labels"]}
         >
-          {criteria.map(([name, each]) => (
-            <tr key={name}>
-              <th scope="row">{name}</th>
-              <td>
-                {percent(each.before)} → {percent(each.after)}
-              </td>
-              <td>{whole(each.now_failing)}</td>
-              <td>{whole(each.now_passing)}</td>
-              <td>{whole(each.errors)}</td>
-              <td>{found.agreement.map((side) => agreed(side[name])).join(" → ")}</td>
-            </tr>
+          {criteria.map((name) => (
+            <CriterionRow key={name} baseline={baseline} run={run} found={found} name={name} />
           ))}
         </Table>
       )}

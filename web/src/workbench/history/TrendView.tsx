@@ -7,14 +7,13 @@ import { Notes, Problem } from "../../ui/parts";
 import { useAnswer } from "../../ui/useAnswer";
 import { addressOf } from "../steps";
 import type { RunCard } from "../store/database";
-import { copyOfRun } from "../store/runs";
+import { copyOfRun, rubricOf, runsInHand } from "../store/runs";
 
 const MOST_RUNS = 60;
 const MOST_NAMED = 6;
 const TICKS = [1, 0.75, 0.5, 0.25, 0];
 
 const shortened = (name: string) => (name.length > 20 ? `…${name.slice(-19)}` : name);
-const rubricOf = (card: RunCard) => card.rubrics.join(", ");
 
 async function trendOf(cards: RunCard[]) {
   const files = await Promise.all(cards.map(copyOfRun));
@@ -29,7 +28,7 @@ async function trendOf(cards: RunCard[]) {
 export function TrendView({ cards }: { cards: RunCard[] }) {
   const rubrics = [...new Set(cards.map(rubricOf))];
   const [chosen, setChosen] = useState("");
-  const rubric = rubrics.includes(chosen) ? chosen : rubrics[0];
+  const rubric = rubrics.includes(chosen) ? chosen : runsInHand(cards).map(rubricOf)[0];
   const charted = cards
     .filter((card) => rubricOf(card) === rubric && card.pending === 0)
     .slice(0, MOST_RUNS)
@@ -77,6 +76,12 @@ export function TrendView({ cards }: { cards: RunCard[] }) {
 function Chart({ points, cards }: { points: Point[]; cards: RunCard[] }) {
   const x = (at: number) => `${((at + 0.5) / points.length) * 100}%`;
   const y = (share: number) => `${(1 - share) * 100}%`;
+  // Of many runs, only the first and the last have room for a name.
+  const namePlace = (at: number) => {
+    if (points.length <= MOST_NAMED) return { x: x(at) };
+    if (at === 0) return { x: 0, style: { textAnchor: "start" } };
+    return at === points.length - 1 && { x: "100%", style: { textAnchor: "end" } };
+  };
   return (
     <svg class="chart" aria-label="Pass rate of each run">
       {TICKS.map((tick) => (
@@ -87,12 +92,17 @@ function Chart({ points, cards }: { points: Point[]; cards: RunCard[] }) {
           </text>
         </g>
       ))}
-      {points.length <= MOST_NAMED &&
-        points.map(({ index }, at) => (
-          <text key={index} class="name" x={x(at)} y="100%" dy="1.4em">
-            {shortened(cards[index]?.name ?? "")}
-          </text>
-        ))}
+      {points.map(({ index }, at) => {
+        const name = shortened(cards[index]?.name ?? "");
+        const place = namePlace(at);
+        return (
+          place && (
+            <text key={index} class="name" y="100%" dy="1.4em" {...place}>
+              {name}
+            </text>
+          )
+        );
+      })}
       {points.map(({ index, series, pass_rate: rate, interval, errors, alert }, at) => {
         const card = cards[index];
         if (rate === null || !card) return null;

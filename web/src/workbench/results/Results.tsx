@@ -44,12 +44,14 @@ export function Results({ run }: { run: Run }) {
 }
 
 function Progress({ run }: { run: Run }) {
-  const { cases, pending, errors } = run.summary.value;
+  const { cases, pending, errors, criteria, rubrics } = run.summary.value;
   const { engine, judge } = run.info;
   const [phase, left] = [run.phase.value, run.secondsLeft.value];
   const isMine = doing.value === run;
   const working = isMine && grading.busy.value;
-  const unfinished = pending + errors > 0;
+  // A case that one rubric failed may still hold an error from another.
+  const parts = [...Object.values(criteria), ...Object.values(rubrics)];
+  const unfinished = pending + errors > 0 || parts.some((part) => part.errors > 0);
   const resumable = unfinished && engine !== null;
   const resting = working ? "Getting ready" : pending ? "Stopped" : "Finished";
   const state = { checking: "Checking the judge", grading: "Grading", idle: resting }[phase];

@@ -7,13 +7,23 @@ import { addressOf } from "../steps";
 import type { Run } from "../store/Run";
 import { FILTERS, type Filter, showRows } from "./view";
 
-export function ToRows({ run, filter, children }: { run: Run; filter: Filter; children: ComponentChildren }) {
+interface Lead {
+  run: Run;
+  filter: Filter;
+  children: ComponentChildren;
+  onLeave?(): void;
+}
+
+export function ToRows({ run, filter, children, onLeave }: Lead) {
   return (
     <button
       type="button"
       class="link"
       title={`Show the rows: ${filter.label}`}
-      onClick={() => showRows(run, filter)}
+      onClick={() => {
+        onLeave?.();
+        showRows(run, filter);
+      }}
     >
       {children}
     </button>
@@ -71,7 +81,10 @@ export function SummaryView({ run }: { run: Run }) {
               <ToRows run={run} filter={{ label: `Failed ${name}`, tag: ["rubric", name, "fail"] }}>
                 {whole(each.failed)} failed
               </ToRows>
-              , {counted(each.errors, "error")}
+              ,{" "}
+              <ToRows run={run} filter={{ label: `Errors in ${name}`, tag: ["rubric", name, "error"] }}>
+                {counted(each.errors, "error")}
+              </ToRows>
             </p>
           ))}
         {Object.entries(summary.broken).map(([rule, count]) => (
@@ -86,8 +99,11 @@ export function SummaryView({ run }: { run: Run }) {
           <Notes notes={[run.info.check_words[check], ...summary.check_notes]} />
         )}
         <p>
-          {counted(usage.prompt_tokens, "prompt token")} processed and {whole(usage.completion_tokens)}{" "}
-          written, in {decimal(summary.seconds)} s.
+          {/* Code uses no tokens, and some servers do not count theirs. */}
+          {usage.prompt_tokens > 0
+            ? `${counted(usage.prompt_tokens, "prompt token")} processed and ${whole(usage.completion_tokens)} written,`
+            : "Graded"}{" "}
+          in {decimal(summary.seconds)} s.
         </p>
       </div>
     </section>

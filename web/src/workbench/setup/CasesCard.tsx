@@ -9,7 +9,7 @@ import { doing, grading } from "../grading";
 import { ColumnChoices, ColumnQuestions } from "./Columns";
 import { type Cases, cases, openFiles, opening, openPasted, openSample } from "./cases";
 
-export function CasesCard({ dragging }: { dragging: boolean }) {
+export function CasesCard({ dragging, onSample }: { dragging: boolean; onSample(pressed: Element): void }) {
   const [pasting, setPasting] = useState(false);
   // A run has its own copy of its cases once it has begun.
   const locked = opening.busy.value || (grading.busy.value && typeof doing.value === "string");
@@ -25,14 +25,15 @@ export function CasesCard({ dragging }: { dragging: boolean }) {
           <FileChooser disabled={locked} onFiles={openFiles}>
             Choose a file
           </FileChooser>
-          <button type="button" disabled={locked} onClick={() => setPasting(true)}>
+          {/* Not `disabled`, which would lose the keyboard's place while a file is read. */}
+          <button type="button" aria-disabled={locked} onClick={() => setPasting(!locked)}>
             Paste
           </button>
           <button
             type="button"
             class={cases.value ? undefined : "primary"}
-            disabled={locked}
-            onClick={openSample}
+            aria-disabled={locked}
+            onClick={({ currentTarget }) => locked || openSample().then(() => onSample(currentTarget))}
           >
             Use the sample
           </button>

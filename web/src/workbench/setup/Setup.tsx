@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { counted } from "../../ui/format";
 import { Problem } from "../../ui/parts";
 import { doing, grading, startRun } from "../grading";
@@ -25,15 +25,26 @@ export function Setup({ dragging }: { dragging: boolean }) {
   const ready = !needed && !busy && !opening.busy.value;
   const count = cases.value?.inspection.count;
   const task = doing.value;
+  const gradeButton = useRef<HTMLButtonElement>(null);
+  // The sample comes with its rubric, so Grade is next, unless the person has moved on meanwhile.
+  const onSample = (pressed: Element) => {
+    if (document.activeElement === pressed) gradeButton.current?.focus({ preventScroll: true });
+  };
   return (
     <div class="setup stack loose">
-      <CasesCard dragging={dragging} />
+      <CasesCard dragging={dragging} onSample={onSample} />
       <RubricCard />
       <JudgeCard ready={ready} />
       <div class="action-bar stack tight">
         {typeof task === "string" && <Problem text={grading.error.value} />}
         <div class="row">
-          <button type="button" class="primary" disabled={!ready} onClick={startRun}>
+          <button
+            ref={gradeButton}
+            type="button"
+            class="primary"
+            aria-disabled={!ready}
+            onClick={() => ready && startRun()}
+          >
             Grade{count ? ` ${counted(count, "case")}` : ""}
           </button>
           {busy && (

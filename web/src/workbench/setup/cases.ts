@@ -9,7 +9,7 @@ import { Task } from "../../ui/task";
 import { goTo } from "../steps";
 import { readDraft, writeDraft, writeLabels } from "../store/database";
 import type { Run } from "../store/Run";
-import { addRun, copyOfRun } from "../store/runs";
+import { addRun, copyOfRun, currentId } from "../store/runs";
 import { calibration } from "./judge";
 import { offerRubric, offerRubrics } from "./rubrics";
 
@@ -111,9 +111,11 @@ export const openFiles = (dropped: File[]) =>
     for (const file of ofKind("run")) {
       const run = await addRun(file, stemOf(file.name));
       await writeLabels(await request("labels.in_run", await run.at()));
-      if (files.length === 1) goTo("results", run.id);
-      else goTo("history");
+      currentId.value = run.id;
     }
+    if (ofKind("run").length === 0) return;
+    if (files.length === 1) goTo("results", currentId.value);
+    else goTo("history");
   });
 
 export const openPasted = (text: string) =>

@@ -51,6 +51,14 @@ export async function listRuns(): Promise<RunCard[]> {
   );
 }
 
+export const rubricOf = (card: RunCard) => card.rubrics.join(", ");
+
+/** The runs with the rubric that was last worked on or imported, which History starts from. */
+export function runsInHand(cards: RunCard[]): RunCard[] {
+  const current = cards.find(({ id }) => id === currentId.value) ?? cards[0];
+  return cards.filter((card) => current && rubricOf(card) === rubricOf(current));
+}
+
 /** A run's file as it now is, without opening the run. */
 export async function copyOfRun({ id, name }: Pick<RunCard, "id" | "name">): Promise<SharedFile> {
   const unstored = [...open].find((run) => run.id === id && !run.isStored);
