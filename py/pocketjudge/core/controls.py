@@ -150,8 +150,9 @@ def _length_gain(criterion: Criterion, trials: Sequence[Trial]) -> float | None:
 def _notes(check: CriterionCheck) -> Iterator[str]:
     if check.state == "failed":
         yield (
-            f"The judge does not tell good from bad: it gets {check.right} of {check.controls} controls "
-            f"right, and ranks a good one above a bad one {percent(check.separation)} of the time."
+            f"The judge does not tell good from bad reliably: it ranks a good control above a bad one "
+            f"{percent(check.separation)} of the time ({percent(MIN_SEPARATION)} is needed), "
+            f"and gets {check.right} of {check.controls} right."
         )
     if (check.length_gain or 0) >= _NOTABLE_LENGTH_GAIN:
         yield "The judge favours length: an answer scores higher when empty words are added to it."
