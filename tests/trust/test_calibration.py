@@ -222,3 +222,17 @@ def test_the_file_is_small_and_reads_back(fitted):
 def test_a_bad_file_is_refused(text, message):
     with pytest.raises(InputError, match=message):
         Calibration.from_json(text)
+
+
+def test_a_judge_that_only_guesses_is_given_little_weight():
+    random = np.random.default_rng(0)
+    graded = [
+        (
+            Case(output="word " * int(10 * 2**label), human={"good": float(label)}),
+            verdict_at(random.normal(), "likert"),
+        )
+        for label in random.uniform(1, 5, 50)
+    ]
+    fit = calibrate(made_run(graded, setup_for("likert"))).calibration.criteria["good"]
+    # Its prior alone would leave it about 0.15.
+    assert abs(fit.judge_weight) < 0.06

@@ -7,10 +7,13 @@ import numpy as np
 
 from pocketjudge.core.calibration import SIGNAL_LIMIT, Fit, Term
 from pocketjudge.core.rubric import Criterion
+from pocketjudge.core.verdict import logistic
 from pocketjudge.trust.statistics import Flags, Floats
 
 # Each prior is a mean and a standard deviation, in log-odds for one spread of the feature.
 _JUDGE_PRIOR = (1.1, 0.8)
+# The other possibility: that on this criterion the judge's verdicts mean nothing.
+_NO_JUDGE_PRIOR = (0.0, 0.01)
 _SIGNAL_PRIOR = (0.0, 0.3)
 # Matching the reference and not repeating oneself are good on nearly any rubric.
 _GOOD_SIGNAL_PRIOR = (0.2, 0.35)
@@ -59,7 +62,7 @@ class Examples:
         if scale == "likert":
             priors[1:] *= _LIKERT_SHRINK
             dispersion = max(targets.var() / max(targets.mean() * (1 - targets.mean()), 1e-6), 0.1)
-        weights = penalised_logistic(features, targets, priors[:, 0], dispersion / priors[:, 1] ** 2)
+        weights = _averaged_fit(features, targets, priors, dispersion)
 
         judge_weight = float(weights[1] / self.judge_spread)
         terms: Mapping[str, Term] = {
@@ -76,20 +79,51 @@ class Examples:
         return -mean if self.criterion.yes_is_bad else mean, deviation
 
 
+def _averaged_fit(features: Floats, targets: Floats, priors: Floats, dispersion: float) -> Floats:
+    """Fit with the judge and without, and average the two by how well each explains the labels.
+
+    With one prior alone, 50 labels are too few to stop a judge that only guesses from adding its noise.
+    """
+    without_judge = priors.copy()
+    without_judge[1] = _NO_JUDGE_PRIOR
+    fits, evidence = [], []
+    for means, deviations in (priors.T, without_judge.T):
+        penalties = dispersion / deviations**2
+        weights = penalised_logistic(features, targets, means, penalties)
+        # Laplace's approximation of the log of the marginal likelihood.
+        volume = np.log(penalties).sum() - np.linalg.slogdet(_curvature(features, weights, penalties))[1]
+        evidence.append(volume / 2 - _loss(features, targets, weights, means, penalties) / dispersion)
+        fits.append(weights)
+    trust = logistic(float(evidence[0] - evidence[1]))
+    return trust * fits[0] + (1 - trust) * fits[1]
+
+
+def _loss(features: Floats, targets: Floats, weights: Floats, means: Floats, penalties: Floats) -> float:
+    log_odds = features @ weights
+    return float(
+        (np.logaddexp(0, log_odds) - targets * log_odds).sum() + penalties @ (weights - means) ** 2 / 2
+    )
+
+
+def _shares(features: Floats, weights: Floats) -> Floats:
+    return (1 + np.tanh(features @ weights / 2)) / 2
+
+
+def _curvature(features: Floats, weights: Floats, penalties: Floats) -> Floats:
+    shares = _shares(features, weights)
+    return (features.T * (shares * (1 - shares))) @ features + np.diag(penalties)
+
+
 def penalised_logistic(features: Floats, targets: Floats, means: Floats, penalties: Floats) -> Floats:
     """Minimise the log loss plus half of `penalties * (weights - means) ** 2`, by Newton's method."""
 
     def loss(weights: Floats) -> float:
-        log_odds = features @ weights
-        return float(
-            (np.logaddexp(0, log_odds) - targets * log_odds).sum() + penalties @ (weights - means) ** 2 / 2
-        )
+        return _loss(features, targets, weights, means, penalties)
 
     weights = np.zeros(len(means))
     for _ in range(50):
-        shares = (1 + np.tanh(features @ weights / 2)) / 2
-        slope = features.T @ (shares - targets) + penalties * (weights - means)
-        step = np.linalg.solve((features.T * (shares * (1 - shares))) @ features + np.diag(penalties), slope)
+        slope = features.T @ (_shares(features, weights) - targets) + penalties * (weights - means)
+        step = np.linalg.solve(_curvature(features, weights, penalties), slope)
         if np.abs(step).max() < 1e-6:
             break
         while loss(weights - step) > loss(weights) + 1e-9:
