@@ -106,7 +106,8 @@ def _loss(features: Floats, targets: Floats, weights: Floats, means: Floats, pen
 
 
 def _shares(features: Floats, weights: Floats) -> Floats:
-    return (1 + np.tanh(features @ weights / 2)) / 2
+    shares: Floats = (1 + np.tanh(features @ weights / 2)) / 2
+    return shares
 
 
 def _curvature(features: Floats, weights: Floats, penalties: Floats) -> Floats:
