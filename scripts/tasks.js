@@ -41,6 +41,9 @@ const tasks = {
     installTestTools();
     run(python, ["-m", "ruff", "check"]);
     run(python, ["-m", "ruff", "format", "--check"]);
+    // import-linter has no `python -m` form.
+    const lintImports = "from importlinter.cli import lint_imports_command; lint_imports_command()";
+    run(python, ["-c", lintImports, "--no-cache"], { env: { ...process.env, PYTHONPATH: "py" } });
     tool("biome", ["ci", "--error-on-warnings"]);
     run(python, ["-m", "mypy"]);
     tool("tsc", []);
