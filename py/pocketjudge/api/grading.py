@@ -34,7 +34,7 @@ async def grade_async(
         async with job.grader() as grader:
             with writing(path, grader.setup, spool) as run:
                 await grade_run(run, grader, on_row)
-    return Report(RunFile.open(path), scratch)
+    return Report(run.reopen(), scratch)
 
 
 def grade(

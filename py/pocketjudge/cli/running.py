@@ -78,8 +78,8 @@ def run(job: Job, cases: Path, out: Path | None, gate: Gate, ray: RayOptions | N
             complain("Starting the judge ...")
         # Libraries print, and standard output is kept for the result.
         with redirect_stdout(sys.stderr):
-            path = _grade_on_ray(job, opened, ray) if ray else asyncio.run(_grade_here(job, opened))
-    with RunFile.open(path) as run_file:
+            run_file = _grade_on_ray(job, opened, ray) if ray else asyncio.run(_grade_here(job, opened))
+    with run_file.reopen():
         summary = run_file.summary()
         print_run(run_file, summary, as_json)
     status, message = gate.verdict(summary)
@@ -88,19 +88,19 @@ def run(job: Job, cases: Path, out: Path | None, gate: Gate, ray: RayOptions | N
     return status
 
 
-async def _grade_here(job: Job, opened: _Opener) -> Path:
+async def _grade_here(job: Job, opened: _Opener) -> RunFile:
     async with job.grader() as grader:
         with opened(grader.setup) as run_file, progress(run_file) as on_row:
             await grade_run(run_file, grader, on_row)
-    return run_file.path
+    return run_file
 
 
-def _grade_on_ray(job: Job, opened: _Opener, ray: RayOptions) -> Path:
+def _grade_on_ray(job: Job, opened: _Opener, ray: RayOptions) -> RunFile:
     from pocketjudge.api.cluster import connected
 
     with connected(job, *ray) as cluster, opened(cluster.setup) as run_file, progress(run_file) as on_row:
         cluster.grade(run_file, on_row)
-    return run_file.path
+    return run_file
 
 
 @contextmanager

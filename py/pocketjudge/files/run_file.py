@@ -5,8 +5,8 @@ position replaces an earlier one. A crash can tear only the last line, which is 
 """
 
 from array import array
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Sized
+from contextlib import ExitStack, closing
 from datetime import UTC, datetime
 from itertools import zip_longest
 from pathlib import Path
@@ -56,7 +56,7 @@ class RunFile:
         self._finished = bytearray()
         self._writer: BinaryIO | None = None
         try:
-            self._reader = path.open("rb")
+            self._open_readers()
         except OSError as error:
             raise InputError(f"Cannot open the run {path}: {error.strerror}.") from None
         try:
@@ -64,7 +64,7 @@ class RunFile:
             self._cases_start = self._end = self._reader.tell()
             self._scan()
         except BaseException:
-            self._reader.close()
+            self.close()
             raise
 
     @classmethod
@@ -85,11 +85,14 @@ class RunFile:
     @classmethod
     def _write(cls, path: Path, setup: Setup, cases: Iterable[Case], created: str | None) -> Self:
         created = created or datetime.now(UTC).isoformat(timespec="milliseconds")
-        ready = ready_cases(cases, setup.rubrics, generating=setup.generator is not None)
-        # The header counts the cases, so they are set aside until all have been read and checked.
-        with closing(CaseSpool(ready, path.parent)) as spool, written_whole(path) as file:
-            file.write(encode_line(Header(FORMAT, VERSION, created, len(spool), setup)))
-            file.writelines(encode_line(CaseRecord(*numbered)) for numbered in enumerate(spool))
+        with ExitStack() as stack:
+            if not isinstance(cases, Sized):
+                # The header counts the cases, so a stream of them is set aside first.
+                cases = stack.enter_context(closing(CaseSpool(cases, path.parent)))
+            ready = ready_cases(cases, setup.rubrics, generating=setup.generator is not None)
+            file = stack.enter_context(written_whole(path))
+            file.write(encode_line(Header(FORMAT, VERSION, created, len(cases), setup)))
+            file.writelines(encode_line(CaseRecord(*numbered)) for numbered in enumerate(ready))
         return cls(path, is_new=True)
 
     @classmethod
@@ -120,8 +123,20 @@ class RunFile:
 
     def close(self) -> None:
         self._reader.close()
+        self._result_reader.close()
         if self._writer:
             self._writer.close()
+            self._writer = None
+
+    def reopen(self) -> Self:
+        """Read the run again after `close`, with no second scan."""
+        self.close()
+        self._open_readers()
+        return self
+
+    def _open_readers(self) -> None:
+        # Cases and results lie far apart, and one reader would refill its buffer for each.
+        self._reader, self._result_reader = self.path.open("rb"), self.path.open("rb")
 
     def discard_if_empty(self) -> None:
         """Remove a run that was begun here and got no result, so that a corrected one can take its name."""
@@ -146,9 +161,10 @@ class RunFile:
         return len(self._case_at)
 
     def row(self, position: int) -> Row:
-        case = _CASE.decode(self._line_at(self._case_at[position])).case
+        case = _CASE.decode(_line_at(self._reader, self._case_at[position])).case
         place = self._result_at[position]
-        return Row(position, case, _RESULT.decode(self._line_at(place)).result if place else None)
+        result = _RESULT.decode(_line_at(self._result_reader, place)).result if place else None
+        return Row(position, case, result)
 
     def rows(self) -> Iterator[Row]:
         return map(self.row, range(len(self)))
@@ -169,18 +185,13 @@ class RunFile:
     def record_check(self, check: Check, seconds: float = 0) -> None:
         self._append(CheckRecord(check, round(seconds, 6)))
 
-    def _line_at(self, place: int) -> bytes:
-        self._reader.seek(place)
-        return self._reader.readline()
-
     def _append(self, record: Record) -> None:
         line = encode_line(record)
         if self._writer is None:
+            # A reader may still have a torn line in its buffer.
+            self.reopen()
             self._writer = self.path.open("r+b", buffering=0)
             self._writer.truncate(self._end)
-            # The reader may still have the torn line in its buffer.
-            self._reader.close()
-            self._reader = self.path.open("rb")
         # A write cut short by a full disk is written over by the next one.
         self._writer.seek(self._end)
         written = 0
@@ -244,6 +255,11 @@ class RunFile:
                     f"The run {self.path.name} has other cases (they differ from case {number:,} on), "
                     "so it cannot be resumed. It is unchanged: give the new run another name."
                 )
+
+
+def _line_at(reader: BinaryIO, place: int) -> bytes:
+    reader.seek(place)
+    return reader.readline()
 
 
 def _holds_data(path: Path) -> bool:
