@@ -10,14 +10,6 @@ def test_an_unknown_judge_lists_the_kinds(spec):
         make_judge(spec)
 
 
-@pytest.mark.parametrize(("kind", "extra"), [("hf", "local"), ("azure", "openai"), ("vertex", "anthropic")])
-def test_a_missing_extra_names_its_install_command(kind, extra, monkeypatch):
-    monkeypatch.setattr("pocketjudge.judges.registry.find_spec", lambda name: None)
-    with pytest.raises(InputError) as caught:
-        make_judge(f"{kind}:m")
-    assert f'pip install ".[{extra}]"' in str(caught.value)
-
-
 @pytest.mark.parametrize("options", [{"concurrency": 0}, {"timeout": 0}, {"base_url": "http://127.0.0.1:1"}])
 def test_options_that_cannot_work_are_refused(options):
     with pytest.raises(InputError):

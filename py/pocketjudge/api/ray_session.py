@@ -5,12 +5,12 @@ import os
 import site
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from pocketjudge.core.errors import InputError, JudgeError
+from pocketjudge.judges import extras
 
 _HOME = "USERPROFILE" if os.name == "nt" else "HOME"
 
@@ -18,10 +18,7 @@ _HOME = "USERPROFILE" if os.name == "nt" else "HOME"
 @contextmanager
 def ray_session(address: str, workers: int) -> Iterator[dict[str, str]]:
     """`address` is a cluster's, or "local". Yields the variables that each worker is to set."""
-    if not find_spec("ray"):
-        raise InputError(
-            '--ray needs the "ray" extra. In a checkout of Pocket Judge, run: pip install ".[ray]"'
-        )
+    extras.require("ray", ["ray"], needed_by="--ray")
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     with TemporaryDirectory() as spare_home:
         environment = _start_local(workers, Path(spare_home)) if address == "local" else _join(address)

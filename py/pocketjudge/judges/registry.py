@@ -1,10 +1,10 @@
 """From a judge's name, as users write it, to the judge. Nothing heavy is imported until one is chosen."""
 
 import re
-from importlib.util import find_spec
 
 from pocketjudge.core.errors import InputError
 from pocketjudge.core.judge import Judge
+from pocketjudge.judges import extras
 
 DEFAULT_JUDGE = "hf:Qwen/Qwen3-1.7B"
 DEFAULT_TIMEOUT = 300.0
@@ -58,12 +58,7 @@ def reads_by_default(spec: str) -> bool:
 
 
 def require_extra(kind: str) -> None:
-    extra, modules = _KINDS[kind]
-    if not all(find_spec(module) for module in modules):
-        raise InputError(
-            f'The {kind}: judge needs the "{extra}" extra. '
-            f'In a checkout of Pocket Judge, run: pip install ".[{extra}]"'
-        )
+    extras.require(*_KINDS[kind], needed_by=f"The {kind}: judge")
 
 
 def _build(kind: str, model: str, base_url: str | None, concurrency: int | None, timeout: float) -> Judge:
