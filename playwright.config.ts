@@ -15,5 +15,5 @@ export default defineConfig({
   expect: { timeout: 60_000 },
   // Filling the offline cache takes time, so only the tests of it allow the service worker.
   use: { baseURL, launchOptions, serviceWorkers: "block" },
-  webServer: { command: `npx vite preview --port ${port} --strictPort`, url: baseURL },
+  webServer: { command: `node scripts/serve.js --port ${port}`, url: baseURL },
 });

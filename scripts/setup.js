@@ -25,7 +25,7 @@ export function run(command, args, options = {}) {
 
 /** Runs a tool from node_modules. */
 export function tool(name, args) {
-  run("npx", ["--no", "--", name, ...args], { shell: windows });
+  run(join("node_modules", ".bin", name), args, { shell: windows });
 }
 
 export function digest(...contents) {
@@ -42,13 +42,22 @@ function once(stamp, input, work) {
   writeFileSync(stamp, wanted);
 }
 
-export function installNodePackages() {
+function installNodePackages() {
   if (process.versions.node.localeCompare("20.19", "en", { numeric: true }) < 0) {
     console.error(`Building the page needs Node 20.19 or later, and this is ${process.version}.`);
     process.exit(1);
   }
+  // An npm that is packing or installing this project hands its own options down.
+  const options = [
+    "--include=dev",
+    "--no-global",
+    "--no-dry-run",
+    "--ignore-scripts",
+    "--no-audit",
+    "--no-fund",
+  ];
   once(join(root, "node_modules", ".installed"), "package-lock.json", () =>
-    run("npm", ["ci", "--include=dev", "--no-audit", "--no-fund"], { shell: windows }),
+    run("npm", ["ci", ...options], { shell: windows }),
   );
 }
 
@@ -66,7 +75,9 @@ function installPythonPackages(purpose, requirements) {
   once(join(venv, `.installed-${purpose}`), "pyproject.toml", () => {
     console.log(`Installing Python's ${purpose} tools in .venv`);
     if (!existsSync(join(venv, ".installed-build"))) run(systemPython(), ["-m", "venv", venv]);
-    run(python, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", ...requirements]);
+    // Compiling every module would take longer than the install, and few are ever imported.
+    const options = ["--quiet", "--disable-pip-version-check", "--no-compile"];
+    run(python, ["-m", "pip", "install", ...options, ...requirements]);
   });
 }
 

@@ -1,7 +1,8 @@
 // What the npm scripts run. Each task first installs whatever it lacks.
 
+import { relative } from "node:path";
 import { layOutRuntime } from "./runtime.js";
-import { installBrowser, installBuildTools, installTestTools, python, run, tool } from "./setup.js";
+import { installBrowser, installBuildTools, installTestTools, python, root, run, tool } from "./setup.js";
 
 const [name, ...args] = process.argv.slice(2);
 
@@ -19,9 +20,13 @@ async function playwright(...options) {
 
 const tasks = {
   build,
-  async start() {
+  /** npm runs this to make the package, from a checkout or a git URL, and also after installing our dependencies. */
+  async prepare() {
+    const { INIT_CWD = "", npm_command, npm_config_global } = process.env;
+    const inCheckout = !relative(root, INIT_CWD) && !npm_config_global;
+    if (inCheckout && ["install", "ci"].includes(npm_command)) return;
+    delete process.env.POCKETJUDGE_DIST;
     await build();
-    tool("vite", ["preview", ...args]);
   },
   async test() {
     installTestTools();
@@ -43,7 +48,9 @@ const tasks = {
     run(python, ["-m", "ruff", "format", "--check"]);
     // import-linter has no `python -m` form.
     const lintImports = "from importlinter.cli import lint_imports_command; lint_imports_command()";
-    run(python, ["-c", lintImports, "--no-cache"], { env: { ...process.env, PYTHONPATH: "py" } });
+    run(python, ["-c", lintImports, "--no-cache", "--no-logo"], {
+      env: { ...process.env, PYTHONPATH: "py" },
+    });
     tool("biome", ["ci", "--error-on-warnings"]);
     run(python, ["-m", "mypy"]);
     tool("tsc", []);
