@@ -167,10 +167,11 @@ test("the sample is graded in three clicks, and a dropped file is paged", async 
   await expect(results(page)).toContainText("rubric support");
 });
 
-test("Stop ends a rule that would never finish, and the page goes on working", async ({ page }) => {
+test("Stop ends rules that keep Python busy, and the page goes on working", async ({ page }) => {
   await page.goto("./#/grade");
-  await openFile(page, "slow.csv", `output\n${"a".repeat(60)}!\n`);
-  await grade(page, "[[rules]]\nforbid_pattern = '(a+)+$'");
+  await openFile(page, "slow.csv", `output\n${"a".repeat(13)}!\n`);
+  // Each stays within a pattern's steps, and together they take minutes.
+  await grade(page, `[[rules]]\nforbid_pattern = [${"'(a*)*\\1b',".repeat(400)}]`);
   await expect(results(page)).toContainText("Grading");
   await button(page, "Stop").click();
   await expect(results(page)).toContainText("Stopped: 0 of 1 done");

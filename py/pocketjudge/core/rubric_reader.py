@@ -9,6 +9,7 @@ from typing import Any, get_args
 from pocketjudge.core.case import OUTPUT_FIELDS, SUPPORTING_FIELDS, Case, HumanLabel
 from pocketjudge.core.labels import label_score, read_label
 from pocketjudge.core.metrics import METRICS
+from pocketjudge.core.patterns import MAX_PATTERNS, compile_pattern
 from pocketjudge.core.rubric import LIKERT_HIGH, LIKERT_LOW, Criterion, Rubric, Scale
 from pocketjudge.core.rubric_list import list_to_data
 from pocketjudge.core.rubric_table import RubricError, Table, suggestion
@@ -16,6 +17,7 @@ from pocketjudge.core.rules import RULE_KINDS, Rule, Within
 
 MAX_CHARACTERS = 1_000_000
 MAX_CRITERIA = 100
+MAX_RULES = 10_000
 
 _RUBRIC_KEYS = ("name", "description", "scale", "instructions", "threshold", "needs", "ignores")
 _SECTIONS = ("criteria", "rules", "examples", "controls")
@@ -90,7 +92,7 @@ def _rubric(table: Table, name: str) -> Rubric:
     for entry in entries:
         criterion = _criterion(entry, table, scale, criteria)
         criteria[criterion.name] = criterion
-    rules = tuple(rule for entry in table.tables("rules") for rule in _rules(entry))
+    rules = _all_rules(table)
     if not criteria and not rules:
         table.fail("there is nothing to grade. Write one question a line, or add [[criteria]] or [[rules]].")
     if "threshold" in table.data and not any(c.scale == "likert" and not c.metric for c in criteria.values()):
@@ -185,6 +187,21 @@ def _score_descriptions(table: Table, names: tuple[str, ...]) -> dict[str, str]:
     return {score: described[score].strip() for score in names if score in described}
 
 
+def _all_rules(rubric: Table) -> tuple[Rule, ...]:
+    rules = [(table, rule) for table in rubric.tables("rules") for rule in _rules(table)]
+    patterns = [(table, rule) for table, rule in rules if rule.kind.endswith("_pattern")]
+    for what, found, limit in (("rules", rules, MAX_RULES), ("patterns", patterns, MAX_PATTERNS)):
+        if len(found) > limit:
+            rubric.fail(f"there are {len(found):,} {what}; the limit is {limit:,}.")
+    for table, rule in patterns:
+        try:
+            compile_pattern(rule.value, rule.match_case)
+        except ValueError as error:
+            plain = rule.kind.removesuffix("_pattern")
+            table.fail(f'not a valid pattern ({error}). For plain text, use "{plain}".', rule.kind)
+    return tuple(rule for _, rule in rules)
+
+
 def _rules(table: Table) -> list[Rule]:
     table.allow_only((*RULE_KINDS, "within", "match_case", "name"), _MISPLACED)
     kinds = [key for key in table.data if key in RULE_KINDS]
@@ -214,11 +231,6 @@ def _rule_values(table: Table, kind: str) -> tuple[str | int | tuple[str, ...], 
     if not isinstance(table.data[kind], str | list) or table.data[kind] in ("", []):
         table.fail(f'"{kind}" must be text in quotes, or a list of texts.', kind)
     texts = table.texts(kind)
-    for pattern in texts if kind.endswith("_pattern") else ():
-        try:
-            re.compile(pattern)
-        except (re.error, OverflowError, RecursionError) as error:
-            table.fail(f'not a valid pattern ({error}). For plain text, use "{kind.split("_")[0]}".', kind)
     return (texts,) if value_type is list else texts
 
 

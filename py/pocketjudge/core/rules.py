@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, NoReturn
 
+from pocketjudge.core.errors import GradingError
+from pocketjudge.core.patterns import TooCostly, compile_pattern
 from pocketjudge.core.sentences import first_sentence, last_sentence
 from pocketjudge.core.value import Value
 
@@ -37,6 +39,7 @@ class Rule(Value, frozen=True):
         return f"{self.name}: {text}" if self.name else text
 
     def is_kept_by(self, output: str) -> bool:
+        """Raise GradingError if that cannot be told."""
         if self.within != "anywhere":
             output = first_sentence(output) if self.within == "first_sentence" else last_sentence(output)
         return RULE_KINDS[self.kind].holds(output, self.value, self.match_case)
@@ -53,7 +56,16 @@ def _contains(output: str, text: str, match_case: bool) -> bool:
 
 
 def _matches(output: str, pattern: str, match_case: bool) -> bool:
-    return re.search(pattern, output, 0 if match_case else re.IGNORECASE) is not None
+    try:
+        return compile_pattern(pattern, match_case).is_in(output)
+    except TooCostly:
+        raise GradingError(
+            f"The pattern /{pattern}/ takes too many steps on this output. "
+            "Give its repeats a limit, as in {1,50}, or do not nest them."
+        ) from None
+    except ValueError as error:
+        # The rubric's reader refuses these, but a run file holds its rules already read.
+        raise GradingError(f"The pattern /{pattern}/ cannot be used: {error}.") from None
 
 
 def _refuse_constant(name: str) -> NoReturn:

@@ -6,6 +6,7 @@ from math import ceil, floor
 
 from pocketjudge.core.case import Case
 from pocketjudge.core.echo import holds_verdict
+from pocketjudge.core.errors import GradingError
 from pocketjudge.core.judge import Usage
 from pocketjudge.core.metrics import METRICS
 from pocketjudge.core.result import CriterionResult, Result, RubricResult, Score, Status, Verdict
@@ -16,15 +17,17 @@ HOLDS_VERDICT = "The case's text holds a verdict."
 _PAIRWISE_SHARES = {"a": 0.0, "tie": 0.5, "b": 1.0}
 
 
-def broken_rules(rubric: Rubric, case: Case) -> dict[str, list[str]]:
-    """For each output field that breaks rules, those rules in words."""
-
-    return {
-        field: broken
-        for field in rubric.output_fields
-        if (output := getattr(case, field)) is not None
-        and (broken := [rule.describe() for rule in rubric.rules if not rule.is_kept_by(output)])
-    }
+def broken_rules(rubric: Rubric, case: Case) -> dict[str, list[str]] | str:
+    """For each output field that breaks rules, those rules in words; or why they cannot be checked."""
+    try:
+        return {
+            field: broken
+            for field in rubric.output_fields
+            if (output := getattr(case, field)) is not None
+            and (broken := [rule.describe() for rule in rubric.rules if not rule.is_kept_by(output)])
+        }
+    except GradingError as error:
+        return str(error)
 
 
 def passes(criterion: Criterion, score: Score) -> bool:
@@ -62,7 +65,7 @@ def score_case(
     rubrics: Sequence[Rubric],
     verdicts: Mapping[str, Verdict | str],
     usage: Usage = Usage(),
-    broken: Sequence[Mapping[str, list[str]]] | None = None,
+    broken: Sequence[Mapping[str, list[str]] | str] | None = None,
 ) -> Result:
     """`verdicts` holds, by criterion key, a verdict or the reason for none.
 
@@ -111,8 +114,10 @@ def _score_rubric(
     case: Case,
     keyed: Mapping[str, Criterion],
     verdicts: Mapping[str, Verdict | str],
-    by_output: Mapping[str, list[str]],
+    by_output: Mapping[str, list[str]] | str,
 ) -> tuple[RubricResult, dict[str, CriterionResult]]:
+    if isinstance(by_output, str):
+        return RubricResult("error", error=by_output), dict.fromkeys(keyed, CriterionResult(error=by_output))
     if by_output.keys() & {"output_a", "output_b"}:
         return _forfeit(keyed, by_output)
     broken = by_output.get("output", [])
