@@ -89,7 +89,7 @@ def random_prompts(count):
     ]
 
 
-def assert_fresh(model, tokenizer, prompt, reading):
+def assert_fresh(model, tokenizer, prompt, reading, rounding=1e-3):
     for question, probabilities in zip(prompt.questions, reading.probabilities, strict=True):
         with torch.inference_mode():
             row = (
@@ -98,7 +98,7 @@ def assert_fresh(model, tokenizer, prompt, reading):
         for label in question.labels:
             spellings = {label[0], label.lower()} if len(label) == 1 else {label[0]}
             expected = sum(float(row[tokenizer.convert_tokens_to_ids(each)]) for each in spellings)
-            assert probabilities[label] == pytest.approx(expected, rel=1e-3, abs=1e-9)
+            assert probabilities[label] == pytest.approx(expected, rel=rounding, abs=1e-9)
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
@@ -120,6 +120,39 @@ def test_free_text_is_what_generate_writes(tmp_path, architecture):
         assert reply.text == tokenizer.decode(written, skip_special_tokens=True)
         assert reply.cut_short == (written[-1] != tokenizer.eos_token_id)
         assert reply.usage.completion_tokens == len(written)
+
+
+@pytest.mark.parametrize("precision", [torch.bfloat16, torch.float16])
+def test_in_half_precision_neighbours_change_nothing_at_all(tmp_path, monkeypatch, precision):
+    monkeypatch.setattr("pocketjudge.judges.hf_loading.choose_device", lambda: ("cpu", precision))
+    judge, model, tokenizer = save_model(tmp_path)
+    prompts = random_prompts(12)
+    prompts += [
+        replace(READ, case=max((one.case for one in prompts), key=len)[:end]) for end in (600, 300, 700)
+    ]
+    alone = [read(make_judge(f"hf:{tmp_path}"), prompt) for prompt in prompts]
+    for step in (1, -1):
+        readings = read_all(judge, prompts[::step])[::step]
+        assert [one.probabilities for one in readings] == [one.probabilities for one in alone]
+    assert readings[-2].usage.prompt_tokens < 150
+    assert alone[-2].usage.prompt_tokens > 400
+    if precision == torch.float16:
+        assert_fresh(model, tokenizer, prompts[-2], readings[-2], rounding=0.05)
+
+
+def test_the_last_layer_works_only_on_the_tokens_that_are_read(tmp_path):
+    judge = save_model(tmp_path)[0]
+    info(judge)
+    rows = []
+
+    def count(module, inputs, _):
+        if isinstance(module, torch.nn.Linear):
+            rows.append(inputs[0].shape[1])
+
+    with torch.nn.modules.module.register_module_forward_hook(count):
+        tokens = read(judge).usage.prompt_tokens
+    # A layer has seven projections, and the last needs keys and values of all. Then comes the head.
+    assert sorted(rows) == [len(READ.questions)] * 6 + [tokens] * 9
 
 
 def test_usage_is_what_the_model_took_in_with_each_prefix_and_case_once(tmp_path):

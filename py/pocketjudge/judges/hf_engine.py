@@ -42,6 +42,11 @@ class Request:
         return self.writing.max_tokens if self.writing else 0
 
     @property
+    def common(self) -> tuple[int, ...]:
+        """The start of all the sequences, less a last token: a pass must take that in for its logits."""
+        return self.sequences[0][: shared_length(*(sequence[:-1] for sequence in self.sequences))]
+
+    @property
     def length(self) -> int:
         return max(map(len, self.sequences)) + self.reply_tokens
 
@@ -51,13 +56,17 @@ class Engine:
 
     def __init__(self, model: Any, tokenizer: HfTokenizer, stop_ids: set[int]) -> None:
         self._model, self._tokenizer, self._stop_ids = model, tokenizer, stop_ids
-        # Longer steps feed a GPU better, and on a CPU only add masked-out attention.
-        self._step = 512 if model.device.type == "cpu" else 2048
+        # A kernel's order of adding follows its input's shape. Half precision magnifies that enough to
+        # change a verdict, so there a case goes in steps that no other case has shaped.
+        self._alone = model.dtype != torch.float32
+        # Longer steps only add masked-out attention, and alone a case can reuse only whole ones.
+        self._step = 256 if self._alone else 512
         with torch.inference_mode():
             self._reuse = sound_reuse(model)
         self._prefixes: dict[tuple[int, ...], Prefix] = {}
         self._snapshots: dict[tuple[int, ...], Snapshot] = {}
         self._latest = Prefix()
+        self._latest_shared: tuple[int, ...] = ()
         self._abandoned: Callable[[], bool] = bool
         # A step can take many seconds on a CPU, so a stop is noticed inside it.
         for module in model.modules():
@@ -68,7 +77,7 @@ class Engine:
     def batch(self, waiting: Sequence[Request]) -> list[int]:
         """Pick the oldest request, and those of its rubric whose new tokens fit in beside it."""
         first = waiting[0]
-        if not self._fits_tree(first):
+        if self._alone or not self._fits_tree(first):
             return [0]
         room = _WRITING_TOKENS_A_BATCH if first.writing else self._step
         picked: list[int] = []
@@ -113,7 +122,9 @@ class Engine:
         return request.length <= self._reuse.tree
 
     def _start(self, batch: Sequence[Request]) -> Pass:
-        return self._start_tree(batch) if self._fits_tree(batch[0]) else self._start_plain(batch[0])
+        if not self._fits_tree(batch[0]):
+            return self._start_plain(batch[0])
+        return self._start_alone(batch[0]) if self._alone else self._start_tree(batch)
 
     def _start_tree(self, batch: Sequence[Request]) -> Pass:
         sequences = [sequence for request in batch for sequence in request.sequences]
@@ -125,10 +136,25 @@ class Engine:
         self._latest = tree.prefix(len(sequences) - 1, len(shared) + _CASE_TOKENS_KEPT)
         return tree
 
+    def _start_alone(self, request: Request) -> Pass:
+        """Reuse only steps that a first case would take too: the rubric's, then whole ones of its text."""
+        shared, common = request.shared, request.common
+        prefix = self._prefixes.get(shared, Prefix())
+        unread = len(shared) - len(prefix.tokens)
+        if unread:
+            prefix = TreePass(self._model, [shared], prefix, self._step).prefix(0, len(shared))
+        _keep(self._prefixes, shared, prefix)
+        steps = (shared_length(self._latest.tokens, common) - len(shared)) // self._step
+        if shared == self._latest_shared and steps > 0:
+            prefix = Prefix(common[: len(shared) + steps * self._step], self._latest.layers)
+        tree = TreePass(self._model, request.sequences, prefix, self._step)
+        tree.processed[0] += unread
+        self._latest = tree.prefix(0, min(len(common), len(shared) + _CASE_TOKENS_KEPT))
+        self._latest_shared = shared
+        return tree
+
     def _start_plain(self, request: Request) -> Pass:
-        sequences, shared = request.sequences, request.shared
-        # A sequence's last token is always left to the pass, which needs its logits.
-        common = sequences[0][: shared_length(*(sequence[:-1] for sequence in sequences))]
+        sequences, shared, common = request.sequences, request.shared, request.common
         if request.length > self._reuse.snapshot or not 0 < len(shared) <= len(common):
             return PlainPass(self._model, sequences)
         start = self._snapshots.get(shared, Snapshot())

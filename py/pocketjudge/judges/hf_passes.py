@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 from transformers import DynamicCache
 
+from pocketjudge.judges.hf_last_layer import last_layer_only_for
 from pocketjudge.judges.tokens import reusable_length
 
 Tokens = Sequence[int]
@@ -72,9 +73,10 @@ class TreePass:
     def prefix(self, index: int, length: int) -> Prefix:
         """A copy of the start of one sequence, for a later pass to build on."""
         tokens = self._sequences[index][:length]
-        slots = torch.tensor(self._slots[index][: len(tokens)], device=self._model.device)
+        slots = torch.tensor(self._slots[index][: len(tokens)], dtype=torch.long, device=self._model.device)
         layers: Any = self._cache.layers
-        return Prefix(tokens, [(each.keys[..., slots, :], each.values[..., slots, :]) for each in layers])
+        copies = [(each.keys.index_select(-2, slots), each.values.index_select(-2, slots)) for each in layers]
+        return Prefix(tokens, copies)
 
     def _queue(self, index: int, tokens: Tokens) -> None:
         slots = self._slots[index]
@@ -97,14 +99,16 @@ class TreePass:
             visible = owns[owners, :end].tril(diagonal=start)
             mask = torch.zeros(visible.shape, dtype=dtype).masked_fill(~visible, torch.finfo(dtype).min)
             kept = [slot for slot in last_slots if start <= slot < end]
-            output = self._model(
-                input_ids=tokens[None].to(device),
-                position_ids=positions[None].to(device),
-                attention_mask=mask[None, None].to(device),
-                cache=self._cache,
-                use_cache=True,
-                logits_to_keep=torch.tensor(kept, dtype=torch.long, device=device) - start,
-            )
+            rows = torch.tensor(kept, dtype=torch.long, device=device) - start
+            with last_layer_only_for(self._model, rows, len(tokens)):
+                output = self._model(
+                    input_ids=tokens[None].to(device),
+                    position_ids=positions[None].to(device),
+                    attention_mask=mask[None, None].to(device),
+                    cache=self._cache,
+                    use_cache=True,
+                    logits_to_keep=rows,
+                )
             logits.update(zip(kept, output.logits[0], strict=True))
             self._filled = end
         return torch.stack([logits[slot] for slot in last_slots])
