@@ -23,6 +23,15 @@ def test_our_own_names_win():
     )
 
 
+def test_both_halves_of_an_alpaca_prompt_reach_the_judge():
+    records = [{"instruction": "Translate.", "input": text, "output": "A"} for text in ("", "Hund")]
+    found = [(case.input, case.context) for case in cases_from_records(records)]
+    assert found == [("Translate.", None), ("Translate.", "Hund")]
+    assert one(records[1], {"input": "input"}).extra == {"instruction": "Translate."}
+    with pytest.raises(AmbiguousMappingError, match='"input", "instruction"'):
+        one(records[1] | {"context": "C"})
+
+
 def test_two_likely_columns_are_asked_about():
     record = {"answer": "gold", "Model Output": "A"}
     with pytest.raises(AmbiguousMappingError, match="--map output=answer") as caught:

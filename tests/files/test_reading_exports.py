@@ -12,6 +12,7 @@ from pocketjudge.files.run_file import RunFile
 CASES = [
     Case("a", "Sum?", reference="-2", output="=1+1", human={"ok": True, "tone": 3.5}, extra={"topic": "x"}),
     Case("a", "List?", "Shop", output="- crème\n- thé", group="g", model="m"),
+    Case("b", "Quoted?", output="'=1+1"),
     Case("-c", "Anything?", output="", human={"ok": False}),
 ]
 

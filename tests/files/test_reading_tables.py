@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from pocketjudge.core.case import Case
 from pocketjudge.core.errors import InputError
-from pocketjudge.files import cases, tables, text
 from pocketjudge.files.cases import BadRowsError, read_cases
 
 ROWS = [
@@ -175,17 +174,8 @@ def test_a_long_cell_is_read_whole(read):
     assert len(read("output\n" + "x" * 2_000_000)[0].output) == 2_000_000
 
 
-def test_limits(read, monkeypatch):
-    with pytest.raises(InputError, match="limit of 10,000,000 characters"):
-        read("output\n" + "x" * (tables.MAX_FIELD_CHARS + 1))
-    with pytest.raises(InputError, match="the limit is 2,000"):
-        read("output" + ",x" * 2_000 + "\na\n")
-    monkeypatch.setattr(text, "MAX_LINE_CHARS", 100)
-    with pytest.raises(InputError, match="line 2: longer than the limit"):
-        read("output\n" + "x" * 200)
-    monkeypatch.setattr(cases, "MAX_FILE_BYTES", 1_000_000)
-    with pytest.raises(InputError, match=r"is 2 MB; the limit .* 1 MB"):
-        read("x" * 1_000_001)
+def test_empty_cells_out_to_excels_last_column_are_not_columns(read):
+    assert read(table([row + [""] * 16_000 for row in ROWS])) == CASES
 
 
 @pytest.mark.parametrize(

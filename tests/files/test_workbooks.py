@@ -3,10 +3,11 @@ import zipfile
 
 import openpyxl
 import pytest
+import xlsxwriter
 
 from pocketjudge.core.case import Case
 from pocketjudge.core.errors import InputError
-from pocketjudge.files import workbooks
+from pocketjudge.files import workbook_archive, workbooks
 from pocketjudge.files.cases import AmbiguousMappingError, BadRowsError, preview, read_cases
 from pocketjudge.files.cell_text import displayed
 
@@ -89,10 +90,46 @@ def test_bad_rows_have_the_sheets_numbers(save):
         list(read_cases(save(data=[["output", "human.ok"], [], ["A", "#DIV/0!"]])))
 
 
-def test_a_workbook_that_unpacks_too_far_is_refused(save, monkeypatch):
-    monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", 1000)
+def test_shared_texts_in_several_fonts_as_excel_saves_them(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "cases.xlsx", {"date_1904": True}) as book:
+        book.add_chartsheet().set_chart(chart := book.add_chart({"type": "line"}))
+        chart.add_series({"values": "=Sheet1!$A$1:$A$2"})
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["output", " a\r\nb ", "_x000D_"])
+        sheet.write_rich_string("A4", "plain ", book.add_format({"bold": True}), "bold")
+        sheet.write_datetime("A5", MOMENT, book.add_format({"num_format": "d mmm yyyy"}))
+        sheet.write_blank("XFD5", None, book.add_format({"bold": True}))
+        book.add_worksheet().hide()
+        book.worksheets()[-1].write_column("A1", ["output", "hidden"])
+    assert [case.output for case in read_cases(path)] == [" a\r\nb ", "_x000D_", "plain bold", "5 Mar 2024"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (b"<sheetData>", b"<sheetData>" + b" " * 400_000, "unpacks to more than"),
+        (b"<fonts", b" " * 20_000 + b"<fonts", "xl/styles.xml is over the limit"),
+        (b"<t>A</t>", b"<t>" + b"A" * 150_000 + b"</t>", "characters for one row"),
+        (b'<c r="B2"', b"<c/>" * 30_000 + b'<c r="B2"', "limit of 2,000 columns"),
+        (b'<c r="B1"', b'<c r="ZZZ1"', "row 1: more than the limit of 2,000 columns"),
+        (b"<worksheet ", b'<!DOCTYPE a [<!ENTITY b "c">]><worksheet ', "damaged"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_workbook_past_a_limit_is_refused(save, monkeypatch, old, new, message):
+    monkeypatch.setattr(workbook_archive, "MAX_UNPACKED_BYTES", 300_000)
+    monkeypatch.setattr(workbook_archive, "MAX_WHOLE_PART_BYTES", 20_000)
+    monkeypatch.setattr(workbook_archive, "MAX_ROW_CHARS", 100_000)
+    rewrite(path := save(data=TABLE), old, new)
+    with pytest.raises(InputError, match=message):
+        list(read_cases(path))
+
+
+def test_a_text_that_many_cells_show_counts_each_time(save, monkeypatch):
+    monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", 5000)
+    rows = [TABLE[0], ["Q" * 1000, "A"], *[[None, "A"]] * 8]
     with pytest.raises(InputError, match="unpacks to more than"):
-        list(read_cases(save(data=TABLE)))
+        list(read_cases(save(lambda sheet: sheet.merge_cells("A2:A10"), data=rows)))
 
 
 def test_another_kind_of_archive(tmp_path):

@@ -8,7 +8,7 @@ from pocketjudge.core.case import OUTPUT_FIELDS, SUPPORTING_FIELDS, TEXT_FIELDS,
 from pocketjudge.core.labels import read_label
 from pocketjudge.files.columns import HUMAN, field_of
 from pocketjudge.files.json_rows import parse_json
-from pocketjudge.files.limits import MAX_FIELD_CHARS
+from pocketjudge.files.limits import MAX_COLUMNS, MAX_FIELD_CHARS
 from pocketjudge.files.peer_cases import as_json, as_text
 from pocketjudge.files.records import Record
 
@@ -27,6 +27,7 @@ class CaseBuilder:
         ]
         self._label_object = mapping.get(HUMAN)
         self._used = {column for field, column in mapping.items() if field != HUMAN}
+        self._label_names: set[str] = set()
         self._is_table = is_table
         self._need_output = need_output
 
@@ -44,7 +45,7 @@ class CaseBuilder:
                 texts[field] = text.strip() if field in _NAMES else text
         self._check_outputs(texts)
         if self._is_table and not any(map(texts.get, _CONTENT)):
-            self._refuse_if_no_case(texts, record)
+            self._refuse_if_no_case(record)
         if "id" not in texts:
             texts |= {"id": str(position), "numbered": True}
 
@@ -73,7 +74,7 @@ class CaseBuilder:
         if "input" not in texts:
             raise ValueError("neither an input nor an output")
 
-    def _refuse_if_no_case(self, texts: dict[str, str], record: Record) -> None:
+    def _refuse_if_no_case(self, record: Record) -> None:
         """Graded as an empty answer, a row of totals or notes would lower the pass rate."""
         if any(field == "input" for field, _ in self._texts) or any(map(_TOTAL.fullmatch, record.values())):
             raise ValueError("neither an input nor an output; remove the row if it is a total or a note")
@@ -88,6 +89,10 @@ class CaseBuilder:
             if isinstance(labels, dict) or labels is None:
                 extra.pop(self._label_object, None)
                 given = {name: (f"{HUMAN}.{name}", value) for name, value in (labels or {}).items()}
+                # Each name becomes a column of the CSV export.
+                self._label_names.update(given)
+                if len(self._label_names) > MAX_COLUMNS:
+                    raise ValueError(f"the labels have more than the limit of {MAX_COLUMNS:,} names")
         for name, column in self._labels:
             if (value := record.get(column)) is not None:
                 given[name] = column, value

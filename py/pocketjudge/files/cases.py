@@ -14,8 +14,8 @@ from pocketjudge.core.errors import InputError
 from pocketjudge.core.value import Value
 from pocketjudge.files.case_builder import CaseBuilder
 from pocketjudge.files.columns import AmbiguousMappingError, Layout, MappingError, find_layout, plain
-from pocketjudge.files.json_rows import json_source
-from pocketjudge.files.limits import MAX_COLUMNS, MAX_FILE_BYTES
+from pocketjudge.files.json_rows import json_source, too_large
+from pocketjudge.files.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_JSON_BYTES, MAX_ROW_CHARS
 from pocketjudge.files.peer_cases import as_json, lift
 from pocketjudge.files.records import Numbered, Problem, Record, Source, json_value
 from pocketjudge.files.tables import delimited_source
@@ -34,6 +34,7 @@ __all__ = [
 # The key of a mapping that names a workbook's sheet, and no field.
 SHEET = "sheet"
 
+_START_CHARS = 100_000
 _LOOK_AHEAD = 200
 _MOST_PROBLEMS = 20
 _PREVIEW_ROWS, _PREVIEW_CHARS = 5, 300
@@ -125,19 +126,24 @@ def _open(path: Path, sheet: str | None, wanted: Collection[str]) -> Source:
         from pocketjudge.files.workbooks import workbook_source
 
         return workbook_source(path, sheet, wanted)
-    for start, what in _OTHER_FORMATS.items():
-        if signature.startswith(start):
+    for mark, what in _OTHER_FORMATS.items():
+        if signature.startswith(mark):
             raise InputError(f"{path.name} is {what}.")
     if sheet:
         raise InputError(f'{path.name} is not a workbook, so it has no sheet "{sheet}".')
 
-    lines = read_lines(path, encoding_of(path))
-    top = list(islice(lines, 20))
-    first = next((line for line in top if line.strip()), "")
+    encoding, size = encoding_of(path), path.stat().st_size
+    with path.open(encoding=encoding, errors="replace") as text:
+        start = text.read(_START_CHARS).removeprefix("\ufeff").lstrip()
+    top = start.split("\n", 20)[:20]
     named_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson")
-    if _STARTS_AS_JSON.match(first) or (named_json and any(line.startswith(("{", "[")) for line in top)):
-        return json_source(chain(top, lines), path.stat().st_size, path.name)
-    return delimited_source(chain(top, lines), wanted, path.name)
+    if not (_STARTS_AS_JSON.match(top[0]) or (named_json and any(line[:1] in ("{", "[") for line in top))):
+        return delimited_source(read_lines(path, encoding, MAX_ROW_CHARS), wanted, path.name)
+    if size > MAX_JSON_BYTES and start.startswith("["):
+        raise too_large(path.name)
+    # A whole document is often one line.
+    longest = MAX_JSON_BYTES if size <= MAX_JSON_BYTES else MAX_ROW_CHARS
+    return json_source(read_lines(path, encoding, longest), size, path.name)
 
 
 def _each_record(records: Any) -> Iterable[Any]:

@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from typing import Any
 
-_ESCAPED_CHARACTER = re.compile(r"_x(00[01][0-9A-F])_")
+_ESCAPED_CHARACTER = re.compile(r"_x(00[01][0-9A-F]|005F)_")
 _LITERAL = r'"[^"]*"|\\.|[_*].|\[[^\]]*\]'
 _SECTION = re.compile(rf"(?:{_LITERAL}|[^;])+")
 _NUMBER_TOKEN = re.compile(rf"{_LITERAL}|(?P<digits>General|[0#?,.]*[0#?][0#?,.]*(?:E[+-]0+)?)|.", re.I)
@@ -21,6 +21,8 @@ _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
 def displayed(value: Any, number_format: str | None) -> str:
     if isinstance(value, str):
         return _ESCAPED_CHARACTER.sub(lambda escape: chr(int(escape[1], 16)), value)
+    if type(value) is int and number_format == "General":
+        return str(value)
     if isinstance(value, bool):
         return str(value).upper()
     sections = _SECTION.findall(number_format or "") or ["General"]

@@ -30,6 +30,7 @@ _LABEL_COLUMN = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """A column's name without its letter case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", name).casefold()
@@ -116,7 +117,14 @@ def find_layout(columns: Sequence[str], chosen: Mapping[str, str], unused: Colle
     for column in columns:
         if column not in taken and (field := field_of(column)) and field not in settled:
             found.setdefault(field, []).append(column)
+    instructions = [column for column in found.get("input", ()) if plain(column) == "instruction"]
     found = {field: _closest(field, candidates) for field, candidates in found.items()}
+    if instructions and instructions[0] not in found["input"]:
+        # In Alpaca's layout, `instruction` is what was asked, and `input` is the text that it is about.
+        if "context" in found or "context" in settled:
+            found["input"] += instructions
+        else:
+            found["input"], found["context"] = instructions, found["input"]
     _settle_pair(found, mapping)
     if not (found.keys() | settled) & {"input", *OUTPUT_FIELDS}:
         # Beside a summary or a translation, "text" is its source. Alone, it is what there is to grade.

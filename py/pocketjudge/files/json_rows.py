@@ -1,5 +1,6 @@
 """Records from JSON Lines and from JSON documents."""
 
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -11,13 +12,15 @@ import msgspec
 from pocketjudge.core.case import OUTPUT_FIELDS
 from pocketjudge.core.errors import InputError
 from pocketjudge.files.columns import field_of, is_known, listed
-from pocketjudge.files.limits import MAX_JSON_BYTES, MAX_NESTING, MEGABYTE
+from pocketjudge.files.limits import MAX_JSON_BYTES, MAX_NESTING, MAX_ROW_CHARS, MEGABYTE, TOO_DEEP, TOO_LONG
 from pocketjudge.files.peer_cases import WRAPPERS
-from pocketjudge.files.records import TOO_DEEP, Numbered, Problem, Record, Source, json_value
+from pocketjudge.files.records import Numbered, Problem, Record, Source, json_value
 
 _LENIENT = json.JSONDecoder(strict=False)
+_STARTS_AS_OBJECT = re.compile(r"\s*\{")
 _SPACE = re.compile(r"\s*")
-_STRING_OR_BRACKET = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|[\[\]{}]', re.DOTALL)
+_UP_TO_A_BRACKET = re.compile(r'(?:[^"\[\]{}]++|"[^"\\]*+(?:\\.[^"\\]*+)*+"?)*+([\[\]{}]|\Z)', re.DOTALL)
+_STEPS = {"[": 1, "{": 1, "]": -1, "}": -1, "": 0}
 # Lists of objects that are part of one case, and so never a list of cases.
 _PARTS_OF_A_CASE = ("messages", "conversations", "modelResponses", "choices")
 
@@ -26,6 +29,10 @@ def parse_json(text: str) -> Any:
     """Also takes what Python and JavaScript write beyond the standard: NaN, and lone surrogates."""
     if _too_deep_at(text) is not None:
         raise ValueError(TOO_DEEP)
+    return _decoded(text)
+
+
+def _decoded(text: str) -> Any:
     try:
         return msgspec.json.decode(text)
     except ValueError:
@@ -37,11 +44,10 @@ def _too_deep_at(text: str) -> int | None:
     if text.count("[") + text.count("{") <= MAX_NESTING:
         return None
     depth = 0
-    for token in _STRING_OR_BRACKET.finditer(text):
-        mark = text[token.start()]
-        depth += (mark in "[{") - (mark in "]}")
+    for token in _UP_TO_A_BRACKET.finditer(text):
+        depth += _STEPS[token[1]]
         if depth > MAX_NESTING:
-            return token.start()
+            return token.start(1)
     return None
 
 
@@ -52,15 +58,20 @@ def json_source(lines: Iterator[str], size: int, name: str) -> Source:
     if len(top) > 1 and _is_json_lines([line for _, line in top]):
         return Source(_line_records(chain(top, numbered)))
     if size > MAX_JSON_BYTES:
-        raise InputError(
-            f"{name} is over the limit of {MAX_JSON_BYTES // MEGABYTE} MB for one JSON document. "
-            "Save it as JSON Lines."
-        )
-    parts, last = [], 0
-    for number, line in chain(top, numbered):
-        parts.append("\n" * (number - last - 1) + line)
-        last = number
-    return _document_source("".join(parts), name)
+        raise too_large(name)
+    with io.StringIO() as whole:
+        last = 0
+        for number, line in top:
+            whole.write("\n" * (number - last - 1) + line)
+            last = number
+        whole.writelines(lines)
+        text = whole.getvalue()
+    return _document_source(text, name)
+
+
+def too_large(name: str) -> InputError:
+    limit = MAX_JSON_BYTES // MEGABYTE
+    return InputError(f"{name} is over the limit of {limit} MB for one JSON document. Save it as JSON Lines.")
 
 
 def _is_json_lines(top: list[str]) -> bool:
@@ -73,6 +84,9 @@ def _is_json_lines(top: list[str]) -> bool:
 
 def _line_records(lines: Iterable[tuple[int, str]]) -> Numbered:
     for number, line in lines:
+        if len(line) > MAX_ROW_CHARS:
+            yield number, Problem(TOO_LONG)
+            continue
         try:
             yield number, _as_record(parse_json(line.strip().removesuffix(",")))
         except ValueError as error:
@@ -93,17 +107,23 @@ def _document_source(text: str, name: str) -> Source:
     if (position := _too_deep_at(text)) is not None:
         line = text.count("\n", 0, position) + 1
         raise InputError(f"{name}, line {line}: {TOO_DEEP}.")
+    rest = _explained(_top_values(text), name)
+    top = list(islice(rest, 2))
+    only = top[0][1] if len(top) == 1 and _STARTS_AS_OBJECT.match(text) else None
+    if only is not None and (inner := _records_within(only, name)) is not None:
+        return Source(enumerate(map(_as_record, inner), 1), unit="record")
+    values = chain(top, rest)
+    if len(top) > 1 and top[0][0] == top[1][0]:
+        return Source(enumerate((_as_record(value) for _, value in values), 1), unit="record")
+    return Source((line, _as_record(value)) for line, value in values)
+
+
+def _explained(values: Iterator[tuple[int, Any]], name: str) -> Iterator[tuple[int, Any]]:
     try:
-        values = list(_top_values(text))
+        yield from values
     except ValueError as error:
         place = f", line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise InputError(f"{name}{place}: {explain_json_error(error)}.") from None
-    only = values[0][1] if len(values) == 1 and text.lstrip().startswith("{") else None
-    if only is not None and (inner := _records_within(only, name)) is not None:
-        return Source(enumerate(map(_as_record, inner), 1), unit="record")
-    if len(values) > 1 and values[0][0] == values[-1][0]:
-        return Source(enumerate((_as_record(value) for _, value in values), 1), unit="record")
-    return Source((line, _as_record(value)) for line, value in values)
 
 
 def _top_values(text: str) -> Iterator[tuple[int, Any]]:
@@ -121,9 +141,10 @@ def _top_values(text: str) -> Iterator[tuple[int, Any]]:
             at = skip_space(at + 1)
             continue
         line, counted = line + text.count("\n", counted, at), at
-        value, at = _LENIENT.raw_decode(text, at)
-        yield line, json_value(value)
-        at = skip_space(at)
+        # Only the standard parser tells where a value ends. Parsing twice is quicker than `json_value`.
+        end = _LENIENT.raw_decode(text, at)[1]
+        yield line, _decoded(text[at:end])
+        at = skip_space(end)
         if text.startswith(",", at):
             at = skip_space(at + 1)
     if in_array:
@@ -145,8 +166,11 @@ def _records_within(document: Record, name: str) -> list[Any] | None:
     values = list(document.values())
     if any(map(is_known, document)):
         if all(isinstance(value, dict) and all(map(str.isdigit, value)) for value in values):
-            index = dict.fromkeys(row for value in values for row in value)
-            return [{column: cells.get(row) for column, cells in document.items()} for row in index]
+            by_index: dict[str, Record] = {}
+            for column, cells in document.items():
+                for index, cell in cells.items():
+                    by_index.setdefault(index, {})[column] = cell
+            return list(by_index.values())
         if all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
             return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
     elif document.keys() & WRAPPERS:

@@ -7,10 +7,15 @@ MAX_FILE_BYTES = 4_000 * MEGABYTE
 # A JSON document, and the text of a workbook, are held in memory.
 MAX_JSON_BYTES = 250 * MEGABYTE
 MAX_UNPACKED_BYTES = 500 * MEGABYTE
+# A part of a workbook that cannot be streamed, such as its styles.
+MAX_WHOLE_PART_BYTES = 20 * MEGABYTE
 MAX_RUBRIC_BYTES = 5 * MEGABYTE
 
+MAX_ROW_CHARS = 50_000_000
 MAX_FIELD_CHARS = 10_000_000
-# A whole JSON document is often one line.
-MAX_LINE_CHARS = MAX_JSON_BYTES
 MAX_COLUMNS = 2_000
 MAX_NESTING = 64
+
+TOO_LONG = f"longer than the limit of {MAX_ROW_CHARS:,} characters for one row"
+TOO_WIDE = f"more than the limit of {MAX_COLUMNS:,} columns"
+TOO_DEEP = f"nested more than {MAX_NESTING} levels deep"

@@ -7,9 +7,7 @@ from decimal import Decimal
 from enum import Enum
 from typing import Any, NamedTuple
 
-from pocketjudge.files.limits import MAX_NESTING
-
-TOO_DEEP = f"nested more than {MAX_NESTING} levels deep"
+from pocketjudge.files.limits import MAX_NESTING, TOO_DEEP
 
 Record = dict[str, Any]
 
@@ -36,6 +34,8 @@ class Source(NamedTuple):
 
 def json_value(value: Any, depth: int = 0) -> Any:
     """Return a value that any JSON encoder takes. NaN and its kin are missing values."""
+    if type(value) is str and value.isascii():
+        return value
     if isinstance(value, Enum):
         value = value.value
     if isinstance(value, str):

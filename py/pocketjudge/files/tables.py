@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pocketjudge.core.errors import InputError
 from pocketjudge.files.columns import is_known, plain
-from pocketjudge.files.limits import MAX_COLUMNS, MAX_FIELD_CHARS
+from pocketjudge.files.limits import MAX_COLUMNS, MAX_FIELD_CHARS, MAX_ROW_CHARS, TOO_LONG, TOO_WIDE
 from pocketjudge.files.records import Numbered, Problem, Source
 
 # How far down a header may stand, in rows that are not empty.
@@ -16,7 +16,7 @@ HEADER_SEARCH_ROWS = 30
 _SEPARATORS = ",\t;|"
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 _EXPORT_START = ["case_number", "id", "status"]
-_FORMULA_GUARD = re.compile(r"\A'(?=[\s\x00]*+[-+=@\uff0b\uff0d\uff1d\uff20])")
+_FORMULA_GUARD = re.compile(r"\A'(?='*+[\s\x00]*+[-+=@\uff0b\uff0d\uff1d\uff20])")
 
 Row = tuple[int, list[str] | Problem]
 
@@ -36,7 +36,7 @@ def find_header(rows: Sequence[Row], wanted: Collection[str]) -> Header:
     for at, (_, cells) in enumerate(rows):
         if isinstance(cells, Problem):
             continue
-        names = {cell for cell in cells[: MAX_COLUMNS + 1] if cell.strip()}
+        names = {cell for cell in cells if cell.strip()}
         known = sum(len(name) < 200 and (is_known(name) or plain(name) in wanted) for name in names)
         if known > best.known:
             is_better = len(names) > widest or (known > 1 and not best.known)
@@ -53,15 +53,17 @@ def table_source(rows: Iterator[Row], wanted: Collection[str], name: str, ragged
     top = list(islice(rows, HEADER_SEARCH_ROWS))
     if not top:
         return Source(iter(()), header=())
-    at = find_header(top, wanted).at
-    number, headings = top[at]
+    header = find_header(top, wanted)
+    # A header that is past a limit must not be taken for a title.
+    for number, cells in top[: header.at if header.known else None]:
+        if cells in (Problem(TOO_WIDE), Problem(TOO_LONG)):
+            raise InputError(f"{name}, {'row' if ragged else 'line'} {number}: {cells[0]}.")
+    number, headings = top[header.at]
     if isinstance(headings, Problem):
         raise InputError(f"{name}, line {number}: {headings.reason}.")
-    if len(headings) > MAX_COLUMNS:
-        raise InputError(f"{name} has {len(headings):,} columns; the limit is {MAX_COLUMNS:,}.")
     columns = _column_names(headings)
     named = tuple(column for column, heading in zip(columns, headings, strict=True) if heading.strip())
-    rows = chain(top[at + 1 :], rows)
+    rows = chain(top[header.at + 1 :], rows)
     if columns[:3] == _EXPORT_START:
         rows = map(_without_formula_guards, rows)
     return Source(_records(rows, headings, columns, ragged), header=named)
@@ -125,7 +127,8 @@ def delimited_source(lines: Iterator[str], wanted: Collection[str], name: str) -
     tried = {separator: header_with(separator) for separator in separators}
     separator = max(tried, key=lambda each: (tried[each][0].known, -tried[each][0].at, tried[each][0].width))
     if not tried[separator][0].known:
-        separator = max(tried, key=lambda each: (tried[each][0].width > 1, -tried[each][0].at))
+        splits = {each for each, (header, rows) in tried.items() if header.width > 1 or _is_too_wide(rows)}
+        separator = max(tried, key=lambda each: (each in splits, -tried[each][0].at))
     header, rows = tried[separator]
     # Typed by hand as "id, input, output": the spaces are not part of the cells.
     headings = rows[header.at][1] if rows else []
@@ -133,19 +136,42 @@ def delimited_source(lines: Iterator[str], wanted: Collection[str], name: str) -
     return table_source(_rows(chain(top, lines), separator, spaced), wanted, name)
 
 
+def _is_too_wide(rows: Sequence[Row]) -> bool:
+    return bool(rows) and rows[0][1] == Problem(TOO_WIDE)
+
+
 def _rows(lines: Iterable[str], separator: str, spaced: bool = False) -> Iterator[Row]:
     """Yield each row that is not empty, after the line on which it starts."""
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=spaced, strict=True)
+    taken = 0
+
+    def measured(line: str) -> str:
+        nonlocal taken
+        taken += len(line)
+        if taken > MAX_ROW_CHARS:
+            raise OverflowError
+        return line
+
+    reader = csv.reader(map(measured, lines), delimiter=separator, skipinitialspace=spaced, strict=True)
     one_column = None
     while True:
-        number = reader.line_num + 1
+        number, taken = reader.line_num + 1, 0
         try:
             cells = next(reader)
         except StopIteration:
             return
+        except OverflowError:
+            yield number, Problem(TOO_LONG)
+            return
         except csv.Error as error:
             yield number, Problem(_explain(error))
             continue
+        if len(cells) > MAX_COLUMNS:
+            # Excel writes thousands of empty cells after a row that was formatted as a whole.
+            is_filled = any(islice(cells, MAX_COLUMNS, None))
+            del cells[MAX_COLUMNS:]
+            if is_filled:
+                yield number, Problem(TOO_WIDE)
+                continue
         if any(map(str.strip, cells)):
             one_column = len(cells) == 1 and one_column is not False
             yield number, cells

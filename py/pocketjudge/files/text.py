@@ -3,10 +3,11 @@
 import math
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from pocketjudge.core.errors import InputError
-from pocketjudge.files.limits import MAX_LINE_CHARS, MEGABYTE
+from pocketjudge.files.limits import MAX_ROW_CHARS, MEGABYTE, TOO_LONG
 
 # In order of preference. Left to choose among all that it knows, the library reads short files wrongly.
 _ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
@@ -38,7 +39,7 @@ def check_file(path: Path, max_bytes: int) -> None:
 def encoding_of(path: Path) -> str:
     """ASCII reads alike in every encoding, so the first line with anything else decides."""
     with path.open("rb") as file:
-        while (block := file.read(1 << 16) + file.readline(MAX_LINE_CHARS)) and block.isascii():
+        while (block := file.read(1 << 16) + file.readline(MAX_ROW_CHARS)) and block.isascii():
             pass
     telling = _FIRST_TELLING_BYTES.search(block)
     if telling is None:
@@ -55,15 +56,13 @@ def encoding_of(path: Path) -> str:
     return min(usable, key=_ENCODINGS.index)
 
 
-def read_lines(path: Path, encoding: str) -> Iterator[str]:
+def read_lines(path: Path, encoding: str, longest: int) -> Iterator[str]:
     """Yield each line with its own ending. Files joined end to end have a byte-order mark each."""
     try:
         with path.open(encoding=encoding, newline="") as file:
-            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_CHARS + 1), ""), 1):
-                if len(line) > MAX_LINE_CHARS:
-                    raise InputError(
-                        f"{path.name}, line {number}: longer than the limit of {MAX_LINE_CHARS:,} characters."
-                    )
+            for number, line in enumerate(iter(partial(file.readline, longest + 1), ""), 1):
+                if len(line) > longest:
+                    raise InputError(f"{path.name}, line {number}: {TOO_LONG}.")
                 if number == 1 and "\0" in line:
                     raise InputError(
                         f"{path.name} is not a text file, or is UTF-16 with no byte-order mark. "
@@ -80,4 +79,4 @@ def read_lines(path: Path, encoding: str) -> Iterator[str]:
 
 def read_text(path: Path, max_bytes: int) -> str:
     check_file(path, max_bytes)
-    return "".join(read_lines(path, encoding_of(path)))
+    return "".join(read_lines(path, encoding_of(path), max_bytes))

@@ -14,7 +14,8 @@ from pocketjudge.core.run import Run
 from pocketjudge.files.exports.carried import carried_names
 
 # What a spreadsheet may run as a formula, in plain or full-width signs. A negative number is no formula.
-_FORMULA = re.compile(r"(?!-[0-9]+(?:\.[0-9]+)?\Z)[\s\x00]*+[-+=@\uff0b\uff0d\uff1d\uff20]")
+# A text that has an apostrophe already gets another, since reading the file back takes one off.
+_FORMULA = re.compile(r"(?!-[0-9]+(?:\.[0-9]+)?\Z)'*+[\s\x00]*+[-+=@\uff0b\uff0d\uff1d\uff20]")
 _FIELDS = (*TEXT_FIELDS, "drawn")
 
 
