@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
 
@@ -107,12 +108,60 @@ def test_a_run_prints_one_object_and_exports_in_order(cli, server):
     assert cli("export", "run", "--format", "csv", "--out", "run").status == 2
 
 
-def test_the_summary_shows_the_worst_cases_as_plain_text(cli, server):
-    write_cases(["good", "[red]bad[/red] \x1b]0;title\x07"])
-    done = cli(*command(server))
-    assert "[red]bad[/red]" in done.out
-    assert "\x1b" not in done.out
-    assert "unchecked" in done.out
+@pytest.mark.parametrize("on_a_terminal", [False, True])
+def test_users_text_stays_text_in_every_command(cli, server, monkeypatch, on_a_terminal):
+    text = "[/b][red]:tada: \x1b]0;title\x07\x9b2J\r\u202e\u2067"
+    quoted = json.dumps(text)
+    Path("rubric.toml").write_text(
+        f'name = {quoted}\nscale = "binary"\n[[criteria]]\nname = {quoted}\nquestion = {quoted}\n'
+        f'[[rules]]\nforbid = "darn"\nname = {quoted}\n'
+    )
+    for night, words in enumerate((("good", "bad", "darn"), ("bad", "good", "darn"))):
+        rows = [
+            {"id": f"{n}{text}", "output": word + text, "human": {text: n == 0, f"other{text}": True}}
+            for n, word in enumerate(words)
+        ]
+        Path("cases.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+        assert cli(*command(server, "--out", f"nights/{night}{text[4:]}")).status == 0
+    first, second = sorted(Path("nights").glob("[01]*"))
+    Path("bad.jsonl").write_text(json.dumps({text: "no known column"}))
+
+    monkeypatch.setenv("TERM", "dumb")
+    for stream in (sys.stdout, sys.stderr):
+        monkeypatch.setattr(stream, "isatty", lambda: on_a_terminal)
+    monkeypatch.setattr("builtins.input", lambda asked: print(asked) or "y")
+    with_json = [
+        command(server, "--out", second),
+        command(server, "--dry-run"),
+        ("check", *command(server)[2:]),
+        ("agree", second),
+        ("calibrate", second, "--out", "fit.json"),
+        ("compare", first, second),
+        ("trend", "nights"),
+    ]
+    exports = ("jsonl", "csv", "junit", "html", "md") if on_a_terminal else ("junit", "md")
+    for words in [
+        *with_json,
+        *((*words, "--json") for words in with_json),
+        *(("export", second, "--format", format) for format in exports),
+        ("label", second),
+        ("run", "bad.jsonl", "--rubric", "fluency"),
+    ]:
+        done = cli(*words)
+        assert done.status != 70, words
+        assert not set("\x1b\x07\x9b\r\u202e\u2067") & set(done.out + done.err), words
+        assert ":tada:" in done.out + done.err or words[0] in ("label", "trend"), words
+    assert "[/b][red]:tada:" in cli(*with_json[0]).out
+    assert text in cli("agree", second, "--json").json["criteria"]
+
+
+def test_the_version_is_printed_from_a_source_folder_too(cli, monkeypatch):
+    def not_installed(name):
+        raise metadata.PackageNotFoundError(name)
+
+    monkeypatch.setattr(metadata, "version", not_installed)
+    done = cli("--version")
+    assert (done.status, "not installed" in done.out) == (0, True)
 
 
 @pytest.mark.parametrize(

@@ -252,8 +252,11 @@ def test_how_a_case_was_drawn_reads_back(format, tmp_path):
 
 
 def test_junit_gives_cases_with_one_id_different_names():
-    found = suite(run_of(*[(Case(id, output="Hi."), FIVE) for id in ("7", "7", "")]))
-    assert [case.get("name") for case in found] == ["7", "7 (case 2)", "case 3"]
+    found = suite(run_of(*[(Case(id, output="Hi."), FIVE) for id in ("7", "7", "", "case 3")]))
+    assert [case.get("name") for case in found] == ["7", "7 (case 2)", "case 3", "case 3 (case 4)"]
+    found = suite(run_of(*[(Case(str(at % 100), output="Hi."), FIVE) for at in range(300)]))
+    names = [case.get("name") for case in found]
+    assert (names[:100], len(set(names))) == (list(map(str, range(100))), 300)
 
 
 @quick
@@ -264,6 +267,14 @@ def test_junit_is_well_formed_whatever_the_text(text):
 
 def test_junit_spells_out_characters_that_xml_forbids():
     assert "a\\x1bb" in suite(run_of((Case("1", output="a\x1bb"), ONE)))[0][0].text
+
+
+@pytest.mark.parametrize("format", ["junit", "md", "html"])
+@pytest.mark.parametrize("control", ["\x1b", "\x9b", "\u202e", "\u2067"])
+def test_no_control_reaches_the_words_of_a_report(format, control):
+    text = exported(filled_with(f"a{control}b"), format)
+    # The page keeps a case's texts whole, each in a block that a change of direction cannot leave.
+    assert control not in re.sub('<dd dir="auto">.*?</dd>', "", text)
 
 
 @pytest.mark.parametrize("format", ["md", "html"])

@@ -52,9 +52,12 @@ NoCache = Annotated[bool, Option("--no-cache", help="Neither use nor keep earlie
 
 def _print_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
+        from importlib.metadata import PackageNotFoundError, version
 
-        print(version("pocketjudge"))
+        try:
+            print(version("pocketjudge"))
+        except PackageNotFoundError:
+            print("unknown: running from a source folder that is not installed")
         raise Exit
 
 

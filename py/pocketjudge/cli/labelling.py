@@ -5,12 +5,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from pocketjudge.api.grading import sole_writer
-from pocketjudge.cli.terminal import plain, say
+from pocketjudge.cli.terminal import say
 from pocketjudge.core.case import Case, HumanLabel
 from pocketjudge.core.labels import human_score, label_score, read_label
 from pocketjudge.core.rubric import Criterion, keyed_criteria
 from pocketjudge.core.words import counted
-from pocketjudge.files.exports.shown import case_texts
+from pocketjudge.files.exports.shown import case_texts, plain
 from pocketjudge.files.run_file import RunFile
 from pocketjudge.trust.spot_checks import Purpose, choose
 

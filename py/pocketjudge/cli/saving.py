@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from pocketjudge.cli.terminal import plain, reader_may_leave
+from pocketjudge.cli.terminal import reader_may_leave
 from pocketjudge.core.errors import InputError
 from pocketjudge.files.exports import export
+from pocketjudge.files.exports.shown import plain
 from pocketjudge.files.run_file import RunFile
 from pocketjudge.files.run_records import is_run_file
 from pocketjudge.files.whole import written_whole

@@ -1,7 +1,6 @@
 """Printing. Users' text reaches the terminal with no markup and no control codes."""
 
 import os
-import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,14 +8,13 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from pocketjudge.files.exports.shown import CONTROLS, plain
+
 if TYPE_CHECKING:
     from rich.console import Console
 
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
-
-def plain(text: str) -> str:
-    return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
+_CELL_CHARACTERS = 1000
 
 
 def console(*, stderr: bool = False) -> "Console":
@@ -58,17 +56,25 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
     shown = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for heading in headings:
-        shown.add_column(_encodable(plain(heading)), overflow="fold")
+        shown.add_column(_cell(heading), overflow="fold")
     for row in rows:
-        shown.add_row(*(_encodable(plain(cell)) for cell in row))
+        shown.add_row(*map(_cell, row))
     console().print()
     console().print(shown)
 
 
+def _cell(text: str) -> str:
+    """On one line, so that it cannot pass for another row, and short, since Rich is slow to fold."""
+    line = text[:_CELL_CHARACTERS].replace("\r\n", " ").replace("\n", " ")
+    return _encodable(plain(line + "\u2026" * (len(text) > _CELL_CHARACTERS)))
+
+
 def print_json(value: object) -> None:
+    # JSON allows some controls bare, and spelling them out changes no value.
+    text = CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", msgspec.json.encode(value).decode())
     with reader_may_leave():
         sys.stdout.flush()
-        sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+        sys.stdout.buffer.write(text.encode() + b"\n")
 
 
 def _encodable(text: str) -> str:

@@ -1,5 +1,6 @@
 """What the reports for people have in common."""
 
+import re
 from collections.abc import Iterator
 from datetime import datetime
 
@@ -7,6 +8,9 @@ from pocketjudge.core.case import Case
 from pocketjudge.core.result import Row
 from pocketjudge.core.run import Run
 from pocketjudge.core.setup import Setup
+
+# What a terminal would obey, and what would reverse the text after it. Tabs and line feeds are text.
+CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 _LABELS = {
     "input": "Input",
@@ -16,6 +20,10 @@ _LABELS = {
     "output_a": "Output A (baseline)",
     "output_b": "Output B",
 }
+
+
+def plain(text: str) -> str:
+    return CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
 def title(setup: Setup) -> str:

@@ -39,6 +39,7 @@ def write(run: Run, out: TextIO) -> None:
     environment = Environment(
         loader=FileSystemLoader(_TEMPLATES),
         autoescape=True,
+        finalize=_without_controls,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -60,6 +61,11 @@ def write(run: Run, out: TextIO) -> None:
             style_hash=b64encode(hashlib.sha256(style.encode()).digest()).decode(),
         )
     )
+
+
+def _without_controls(value: object) -> object:
+    """A name must not reverse the words beside it. A case's texts stand alone, and are escaped beforehand."""
+    return shown.plain(value) if type(value) is str else value
 
 
 def _listed(rows: Iterable[Row]) -> dict[str, list[Row]]:

@@ -1,18 +1,36 @@
 """One test a case, in the JUnit XML that Jenkins, GitLab and GitHub's reporters read."""
 
 import re
+from array import array
 from collections.abc import Iterable
+from hashlib import blake2b
 from typing import TextIO
 from xml.sax.saxutils import escape, quoteattr
 
 from pocketjudge.core.result import Row
 from pocketjudge.core.run import Run
 from pocketjudge.core.words import CHECK_WORDS, reason
-from pocketjudge.files.exports.shown import case_name, case_texts, title
+from pocketjudge.files.exports.shown import CONTROLS, case_name, case_texts, title
 
-# XML 1.0 has no way to write these, not even as character references.
-_ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# XML 1.0 has no way to write most controls, nor these. CI tools print the rest to a terminal.
+_ILLEGAL = re.compile(rf"{CONTROLS.pattern}|[\ud800-\udfff\ufffe\uffff]")
 _CHECK_NAME = "judge check"
+
+
+class _Names:
+    """A set of names in 16 bytes each, where Python's would hold every id whole."""
+
+    def __init__(self, most: int) -> None:
+        self._digests = array("Q", [0]) * (2 * most)
+
+    def claim(self, name: str) -> bool:
+        """Return False if the name is taken."""
+        digest = int.from_bytes(blake2b(name.encode(errors="replace"), digest_size=8).digest()) or 1
+        slot = digest % len(self._digests)
+        while (found := self._digests[slot]) and found != digest:
+            slot = (slot + 1) % len(self._digests)
+        self._digests[slot] = digest
+        return not found
 
 
 def write(run: Run, out: TextIO) -> None:
@@ -29,18 +47,17 @@ def write(run: Run, out: TextIO) -> None:
     out.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<testsuites{totals}>\n')
     out.write(f"<testsuite{totals}{_attributes(skipped=summary.pending, timestamp=run.created)}>\n")
     classname = _attributes(classname=f"pocketjudge.{suite}")
-    taken: set[str] = set()
+    taken = _Names(len(run) + 1)
     if check_failed:
         # Without a test of its own, a gate would pass on verdicts that cannot be trusted.
-        taken.add(_CHECK_NAME)
+        taken.claim(_CHECK_NAME)
         error = _problem("error", CHECK_WORDS["failed"], summary.check_notes)
         out.write(f"<testcase{classname}{_attributes(name=_CHECK_NAME)}>{error}</testcase>\n")
     for row in run.rows():
         # CI tools keep only one of two tests with the same name.
         name = case_name(row)
-        while name in taken:
+        while not taken.claim(name):
             name += f" (case {row.position + 1})"
-        taken.add(name)
         out.write(f"<testcase{classname}{_attributes(name=name)}>{_outcome(row)}</testcase>\n")
     out.write("</testsuite>\n</testsuites>\n")
 
@@ -65,4 +82,4 @@ def _attributes(**values: object) -> str:
 
 
 def _legal(text: str) -> str:
-    return _ILLEGAL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+    return _ILLEGAL.sub(lambda found: found[0].encode("unicode_escape").decode(), text.replace("\r\n", "\n"))

@@ -9,14 +9,11 @@ from pocketjudge.core.result import Row
 from pocketjudge.core.run import Run
 from pocketjudge.core.summary import Summary, worst_rows
 from pocketjudge.core.words import CHECK_WORDS, counted, coverage, interval, number, percent, reason
-from pocketjudge.files.exports.shown import began, case_name, excerpt, judged_text, title
+from pocketjudge.files.exports.shown import began, case_name, excerpt, judged_text, plain, title
 
 _LISTED_FAILURES = 10
 _LISTED_ERRORS = 5
 _LISTED_RULES = 10
-
-# Control characters, and those that would reverse the text after them.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def write(run: Run, out: TextIO) -> None:
@@ -122,7 +119,7 @@ def _table(headers: Sequence[str], rows: Iterable[Sequence[str | int]]) -> str:
 
 def _code(text: str, length: int = 120) -> str:
     """A code span, the one place where GitHub makes no link, mention, emoji or formula of a text."""
-    line = _UNSAFE.sub("\ufffd", excerpt(text, length))
+    line = plain(excerpt(text, length))
     if not line:
         return "(empty)"
     runs = set(re.findall("`+", line))
