@@ -4,13 +4,14 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable
+from functools import lru_cache
 
 # Chinese and Japanese have no spaces, so each of their characters is a word.
 _UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
 # Combining marks are not \w, and Indic and Thai words are full of them.
 _MARKS = r"\u0300-\u036f\u0900-\u0963\u0966-\u0e7f"
 _WORD = re.compile(
-    rf"(?:(?<!\w)-)?\d+(?:[.,]\d+)*(?![^\W{_UNSPACED}])|[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[{_MARKS}])+"
+    rf"(?:(?<!\w)-)?\d+(?:[.,]\d+)*(?![^\W{_UNSPACED}])|[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]+|[{_MARKS}])+"
 )
 
 _BLOCK_WORDS = 8192
@@ -18,7 +19,13 @@ _BLOCK_WORDS = 8192
 
 def words(text: str) -> list[str]:
     """Split into words, without letter case or punctuation. A number keeps its sign and point."""
-    return _WORD.findall(_folded(text))
+    return list(_words(text))
+
+
+# Each metric and each calibrated criterion splits the same few texts of a case.
+@lru_cache(maxsize=8)
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(_folded(text)))
 
 
 def exact_match(output: str, reference: str) -> float:
