@@ -18,10 +18,10 @@ from pathlib import Path
 
 import atheris
 
-from fuzzing.mutating import mutated_json
+from fuzzing.mutating import mutated_json, with_word, words_of
 
 # An input of a few kilobytes that takes this much CPU time is a fault too.
-_SLOW_SECONDS = 5
+_SLOW_SECONDS = 0.5
 
 
 def main():
@@ -54,14 +54,18 @@ def main():
             last = [frame for frame in frames if "site-packages" not in frame.filename][-1]
             keep(f"{type(error).__name__}-{Path(last.filename).stem}-{last.lineno}", data)
         if time.process_time() - started > _SLOW_SECONDS:
-            keep("slow", data)
+            keep(f"slow-{int(time.process_time() - started)}s", data)
+
+    words = words_of(seed.read_bytes() for seed in (INPUTS / asked.target).iterdir())
 
     def mutate(data, max_size, seed):
         chance = random.Random(seed)
         changed = mutated_json(data, chance) if chance.random() < 0.7 else None
+        if changed is None and chance.random() < 0.5:
+            changed = with_word(data, words, chance)
         return (changed or atheris.Mutate(data, max_size))[:max_size]
 
-    options = [f"-max_total_time={asked.seconds}", "-max_len=16384", f"-artifact_prefix={folder}/found/"]
+    options = [f"-max_total_time={asked.seconds}", "-max_len=8192", f"-artifact_prefix={folder}/found/"]
     corpora = [str(folder / "corpus"), str(INPUTS / asked.target)]
     atheris.Setup([sys.argv[0], *options, *corpora], try_one, custom_mutator=mutate)
     atheris.Fuzz()

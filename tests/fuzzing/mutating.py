@@ -1,6 +1,7 @@
-"""Change one value inside JSON, since changed bytes seldom get past the syntax."""
+"""Changes to a whole value or word, since changed bytes seldom get past the syntax."""
 
 import json
+import re
 
 _VALUES = [None, True, False, 0, 1, -1, 5, 6, 0.5, 1e308, -1e308, 5e-324, 2**63, 10**400, [], {}, [[]]]
 _VALUES += ["", " ", "a", "tie", "\0", "\ud800", "(", "pass", "fail", "error", "likert", "binary", "pairwise"]
@@ -33,3 +34,14 @@ def mutated_json(data, chance):
             holder[key] = value
         return "".join(json.dumps(document) + "\n" for document in documents).encode()
     return None
+
+
+def words_of(texts):
+    return sorted({word for text in texts for word in re.findall(rb"</?\w+>|\w+|\W", text)})
+
+
+def with_word(data, words, chance):
+    """Now and then it comes many times over, which shows time that grows faster than the input."""
+    at = chance.randint(0, len(data))
+    added = b"".join(chance.choices(words, k=chance.randint(1, 3))) * (3000 if chance.random() < 0.01 else 1)
+    return data[:at] + added + data[at:]

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import msgspec
 
+from pocketjudge.api.grading import sole_writer
 from pocketjudge.cli import Exit
 from pocketjudge.cli.saving import saving
 from pocketjudge.cli.summaries import print_run
@@ -117,5 +118,6 @@ def calibrate(path: Path, out: Path, as_json: bool) -> Exit:
 
 
 def apply(path: Path, calibration_path: Path, out: Path, as_json: bool) -> None:
-    with RunFile.open(path) as run, write_recalibrated(run, read_calibration(calibration_path), out) as copy:
+    fitted = read_calibration(calibration_path)
+    with RunFile.open(path) as run, sole_writer(out), write_recalibrated(run, fitted, out) as copy:
         print_run(copy, copy.summary(), as_json)

@@ -21,7 +21,7 @@ from pocketjudge.cli.summaries import print_check, print_dry_run, print_run
 from pocketjudge.cli.terminal import complain, print_json
 from pocketjudge.core.basis import digest
 from pocketjudge.core.check import Check
-from pocketjudge.core.errors import InputError
+from pocketjudge.core.errors import InputError, PocketJudgeError
 from pocketjudge.core.setup import Setup
 from pocketjudge.core.summary import Summary
 from pocketjudge.core.words import counted, percent
@@ -110,8 +110,8 @@ def _opened(cases: Path, spool: CaseSpool, out: Path | None, setup: Setup) -> It
             complain(f"Resuming {run_file.path}: {run_file.finished:,} of {len(run_file):,} are done.")
         try:
             yield run_file
-        except BaseException:
-            if run_file.finished:
+        except BaseException as error:
+            if run_file.finished and not (isinstance(error, PocketJudgeError) and run_file.is_disposable):
                 complain(
                     f"Stopped with {run_file.finished:,} of {len(run_file):,} cases kept in "
                     f"{run_file.path}. The same command again resumes."

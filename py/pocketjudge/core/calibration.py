@@ -4,7 +4,7 @@ Every scale uses one model: a weighted sum of the judge's log-odds and some code
 log-odds of "yes", of "b", or of the top of the Likert scale.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import msgspec
@@ -12,8 +12,10 @@ import msgspec
 from pocketjudge.core.basis import Basis, digest
 from pocketjudge.core.case import Case
 from pocketjudge.core.errors import InputError
+from pocketjudge.core.nesting import SAFE_DEPTH, too_deep_at
 from pocketjudge.core.result import Verdict
-from pocketjudge.core.rubric import LIKERT_HIGH, LIKERT_LOW, Scale
+from pocketjudge.core.rubric import LIKERT_HIGH, LIKERT_LOW, Rubric, Scale, keyed_criteria
+from pocketjudge.core.scales import is_verdict
 from pocketjudge.core.scoring import share_of
 from pocketjudge.core.signals import signals
 from pocketjudge.core.value import Value
@@ -29,9 +31,12 @@ SIGNAL_LIMIT = 3.0
 # How near to certain a verdict is taken to be at most: with probabilities, and as a bare score.
 _READ_DOUBT, _WRITTEN_DOUBT = 1e-4, 0.1
 
+# Far past any that is fitted, and small enough that no sum of them overflows.
+_Weight = Annotated[float, msgspec.Meta(ge=-1e12, le=1e12)]
+
 
 class Term(Value, frozen=True):
-    weight: float
+    weight: _Weight
     centre: float
     spread: Annotated[float, msgspec.Meta(gt=0)]
 
@@ -40,8 +45,8 @@ class Fit(Value, frozen=True):
     """The model for one criterion."""
 
     scale: Scale
-    intercept: float
-    judge_weight: float
+    intercept: _Weight
+    judge_weight: _Weight
     terms: Mapping[str, Term]
     # Pairwise only: log-odds no further than this from 0 are a tie.
     tie_margin: float = 0.0
@@ -70,6 +75,17 @@ class Calibration(Value, frozen=True):
                 f"This calibration was fitted for another setup. What differs: {'; '.join(differences)}. "
                 "Grade the labelled cases with this setup, and calibrate again."
             )
+        self.check_criteria(setup.rubrics)
+
+    def check_criteria(self, rubrics: Sequence[Rubric]) -> None:
+        known = {key: criterion for key, (_, criterion) in keyed_criteria(rubrics).items()}
+        for key, fit in self.criteria.items():
+            if not (
+                key in known
+                and fit.scale == known[key].scale
+                and all(is_verdict(known[key], verdict) for verdict in fit.held_out.values())
+            ):
+                raise InputError(f'This calibration is damaged: its "{key}" does not fit the rubric.')
 
     def apply(self, case: Case, key: str, verdict: Verdict) -> Verdict:
         """Correct the judge's own reading, so that calibrations never stack."""
@@ -84,7 +100,9 @@ class Calibration(Value, frozen=True):
         return msgspec.json.format(msgspec.json.encode(self), indent=1).decode() + "\n"
 
     @classmethod
-    def from_json(cls, text: str | bytes) -> "Calibration":
+    def from_json(cls, text: str) -> "Calibration":
+        if too_deep_at(text) is not None:
+            raise InputError(f"This is not a calibration file: it is nested over {SAFE_DEPTH} levels deep.")
         try:
             if (version := msgspec.json.decode(text, type=_Versioned).version) > VERSION:
                 raise InputError(f"This calibration has format {version}. Update Pocket Judge to use it.")

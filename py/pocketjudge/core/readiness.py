@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from pocketjudge.core.case import Case
 from pocketjudge.core.errors import InputError
-from pocketjudge.core.rubric import Rubric
+from pocketjudge.core.rubric import MAX_CRITERIA, MAX_RUBRICS, MAX_RULES, Rubric
 from pocketjudge.core.words import counted
 
 _IDS_SHOWN = 5
@@ -14,6 +14,13 @@ _IDS_SHOWN = 5
 def check_rubrics(rubrics: Sequence[Rubric]) -> None:
     if not rubrics:
         raise InputError("There is no rubric to grade with.")
+    for what, count, limit in (
+        ("rubrics in one run", len(rubrics), MAX_RUBRICS),
+        ("criteria in one rubric", max(len(rubric.criteria) for rubric in rubrics), MAX_CRITERIA),
+        ("rules in one rubric", max(len(rubric.rules) for rubric in rubrics), MAX_RULES),
+    ):
+        if count > limit:
+            raise InputError(f"There are {count:,} {what}; the limit is {limit:,}.")
     for name, uses in Counter(rubric.name for rubric in rubrics).items():
         if uses > 1:
             raise InputError(f'Two rubrics are named "{name}". Give each its own name.')

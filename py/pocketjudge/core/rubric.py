@@ -12,6 +12,11 @@ Scale = Literal["likert", "binary", "pairwise"]
 
 LIKERT_LOW, LIKERT_HIGH = 1, 5
 
+MAX_RUBRICS = 100
+# In one rubric.
+MAX_CRITERIA = 100
+MAX_RULES = 10_000
+
 
 class Criterion(Value, frozen=True):
     name: str

@@ -10,14 +10,13 @@ from pocketjudge.core.case import OUTPUT_FIELDS, SUPPORTING_FIELDS, Case, HumanL
 from pocketjudge.core.labels import label_score, read_label
 from pocketjudge.core.metrics import METRICS
 from pocketjudge.core.patterns import MAX_PATTERNS, compile_pattern
-from pocketjudge.core.rubric import LIKERT_HIGH, LIKERT_LOW, Criterion, Rubric, Scale
+from pocketjudge.core.rubric import LIKERT_HIGH, LIKERT_LOW, MAX_CRITERIA, MAX_RULES, Criterion, Rubric, Scale
 from pocketjudge.core.rubric_list import list_to_data
 from pocketjudge.core.rubric_table import RubricError, Table, suggestion
 from pocketjudge.core.rules import RULE_KINDS, Rule, Within
 
 MAX_CHARACTERS = 1_000_000
-MAX_CRITERIA = 100
-MAX_RULES = 10_000
+MAX_WEIGHT = 1_000_000
 
 _RUBRIC_KEYS = ("name", "description", "scale", "instructions", "threshold", "needs", "ignores")
 _SECTIONS = ("criteria", "rules", "examples", "controls")
@@ -40,6 +39,10 @@ _MISPLACED = {
 }
 _SCORE_NAMES = {"likert": ("1", "2", "3", "4", "5"), "binary": ("yes", "no"), "pairwise": ()}
 _LOOKS_LIKE_TOML = re.compile(r"^[ \t]*(?:\[\[?[\w. ]+\]\]?[ \t]*(?:#|$)|[A-Za-z_]+[ \t]*=)", re.MULTILINE)
+# tomllib's time and memory grow with the square of the parts in a key such as a.b.c.
+_DEEP_KEY = re.compile(
+    r"""(?:^\[?|[\[{,])(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){64}""", re.MULTILINE
+)
 
 
 def parse_rubric(text: str, name: str = "rubric") -> Rubric:
@@ -49,10 +52,13 @@ def parse_rubric(text: str, name: str = "rubric") -> Rubric:
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
     if not _LOOKS_LIKE_TOML.search(text):
         return rubric_from_data(list_to_data(text, name), name)
+    too_deep = RubricError(f"Rubric {name} is nested too deeply.")
+    if _DEEP_KEY.search(text):
+        raise too_deep
     try:
         data = tomllib.loads(text)
     except RecursionError:
-        raise RubricError(f"Rubric {name} is nested too deeply.") from None
+        raise too_deep from None
     except ValueError as error:
         raise _syntax_error(error, text, name) from None
     return _rubric(Table(data, name, text), name)
@@ -129,8 +135,8 @@ def _criterion(table: Table, rubric: Table, rubric_scale: Scale, taken: Mapping[
     if name in taken:
         table.fail(f'another criterion is named "{name}". Give each its own name.', "name")
     weight = table.get("weight", float, 1.0)
-    if weight <= 0:
-        table.fail('"weight" must be above 0.', "weight")
+    if not 0 < weight <= MAX_WEIGHT:
+        table.fail(f'"weight" must be above 0, and at most {MAX_WEIGHT:,}.', "weight")
     return Criterion(
         name=name or _unused_name(metric or question, taken),
         question=question,
@@ -231,7 +237,7 @@ def _rule_values(table: Table, kind: str) -> tuple[str | int | tuple[str, ...], 
     if not isinstance(table.data[kind], str | list) or table.data[kind] in ("", []):
         table.fail(f'"{kind}" must be text in quotes, or a list of texts.', kind)
     texts = table.texts(kind)
-    return (texts,) if value_type is list else texts
+    return (texts,) if value_type is tuple else texts
 
 
 def _example(table: Table, scale: Scale, criteria: Mapping[str, Criterion]) -> Case:

@@ -4,9 +4,11 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple, NoReturn
 
 from pocketjudge.core.errors import GradingError
+from pocketjudge.core.nesting import too_deep_at
 from pocketjudge.core.patterns import TooCostly, compile_pattern
 from pocketjudge.core.sentences import first_sentence, last_sentence
 from pocketjudge.core.value import Value
@@ -40,19 +42,30 @@ class Rule(Value, frozen=True):
 
     def is_kept_by(self, output: str) -> bool:
         """Raise GradingError if that cannot be told."""
-        if self.within != "anywhere":
-            output = first_sentence(output) if self.within == "first_sentence" else last_sentence(output)
-        return RULE_KINDS[self.kind].holds(output, self.value, self.match_case)
+        return RULE_KINDS[self.kind].holds(_part(output, self.within), self.value, self.match_case)
+
+
+# This and `_comparable_output` are cached, since every rule of a rubric asks about the same output.
+@lru_cache(maxsize=4)
+def _part(output: str, within: Within) -> str:
+    if within == "anywhere":
+        return output
+    return first_sentence(output) if within == "first_sentence" else last_sentence(output)
 
 
 def _comparable(text: str, match_case: bool) -> str:
     """Curly quotes, line wraps and invisible characters do not make a different text."""
-    text = " ".join(unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY).split())
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
+    text = " ".join(text.split())
     return text if match_case else text.casefold()
 
 
+_comparable_output = lru_cache(maxsize=8)(_comparable)
+
+
 def _contains(output: str, text: str, match_case: bool) -> bool:
-    return _comparable(text, match_case) in _comparable(output, match_case)
+    return _comparable(text, match_case) in _comparable_output(output, match_case)
 
 
 def _matches(output: str, pattern: str, match_case: bool) -> bool:
@@ -73,9 +86,11 @@ def _refuse_constant(name: str) -> NoReturn:
 
 
 def _is_json(output: str) -> bool:
+    if too_deep_at(output) is not None:
+        return False
     try:
         json.loads(output, parse_constant=_refuse_constant, parse_int=str)
-    except (ValueError, RecursionError):
+    except ValueError:
         return False
     return True
 
@@ -116,7 +131,7 @@ RULE_KINDS = {
     "min_chars": RuleKind(int, "must have at least {} characters", lambda text, n, _: len(text) >= n),
     "max_chars": RuleKind(int, "must have at most {} characters", lambda text, n, _: len(text) <= n),
     "valid_json": RuleKind(bool, "must be valid JSON", lambda text, *_: _is_json(text)),
-    "require_headings": RuleKind(list, "must have the headings {}", _has_headings),
+    "require_headings": RuleKind(tuple, "must have the headings {}", _has_headings),
     "min_citations": RuleKind(
         int, "must cite at least {} sources", lambda text, n, _: len(_sources(text)) >= n
     ),

@@ -3,18 +3,33 @@
 import logging
 import os
 import sqlite3
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
 
-# The name holds the format's version: a later format starts a file of its own.
-_FILE_NAME = "verdicts-1.sqlite"
+VERSION = 1
+# A later format starts a file of its own, so that two releases can share the folder.
+_FILE_NAME = f"verdicts-{VERSION}.sqlite"
 
 _log = logging.getLogger("pocketjudge")
 
 
 def cache_folder() -> Path:
     return Path(os.environ.get("POCKETJUDGE_CACHE") or platformdirs.user_cache_dir("pocketjudge"))
+
+
+def _set_up(database: sqlite3.Connection) -> None:
+    [version] = database.execute("PRAGMA user_version").fetchone()
+    if version > VERSION:
+        raise sqlite3.DatabaseError(f"it is of version {version}, and this release reads up to {VERSION}")
+    database.execute("PRAGMA synchronous = NORMAL")
+    if version < VERSION:
+        # SQLite does not wait its turn to change the journal. Whoever holds the lock is doing just that.
+        with suppress(sqlite3.OperationalError):
+            database.execute("PRAGMA journal_mode = WAL")
+        database.execute("CREATE TABLE IF NOT EXISTS verdicts (key BLOB PRIMARY KEY, value BLOB NOT NULL)")
+        database.execute(f"PRAGMA user_version = {VERSION}")
 
 
 class VerdictCache:
@@ -29,11 +44,7 @@ class VerdictCache:
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             self._database = sqlite3.connect(self._path, timeout=30, isolation_level=None)
-            self._database.executescript("""
-                PRAGMA journal_mode = WAL;
-                PRAGMA synchronous = NORMAL;
-                CREATE TABLE IF NOT EXISTS verdicts (key BLOB PRIMARY KEY, value BLOB NOT NULL);
-            """)
+            _set_up(self._database)
         except (OSError, sqlite3.Error) as error:
             self._give_up(error)
 

@@ -1,5 +1,6 @@
 """Calibration files, and runs with one applied."""
 
+from itertools import chain
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -7,6 +8,7 @@ from msgspec.structs import replace
 from pocketjudge.core.calibration import Calibration
 from pocketjudge.files.limits import MAX_JSON_BYTES
 from pocketjudge.files.run_file import RunFile
+from pocketjudge.files.run_records import CheckRecord, ResultRecord
 from pocketjudge.files.text import read_text
 
 
@@ -20,11 +22,7 @@ def write_recalibrated(run: RunFile, calibration: Calibration, path: Path) -> Ru
 
     rows = recalibrated_rows(run, calibration)
     setup = replace(run.setup, calibration=calibration)
+    checks = [CheckRecord(run.check)] if run.check else []
+    results = (ResultRecord(position, result) for position, _, result in rows if result)
     # It keeps its date, and so its place in a trend.
-    copy = RunFile.create(path, setup, (row.case for row in run.rows()), created=run.created)
-    if run.check:
-        copy.record_check(run.check)
-    for position, _, result in rows:
-        if result:
-            copy.record(position, result)
-    return copy
+    return RunFile.create(path, setup, (row.case for row in run.rows()), run.created, chain(checks, results))

@@ -3,11 +3,13 @@
 import hashlib
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from pocketjudge.core.case import Case
+from pocketjudge.files.whole import naming
 
 _CASE = msgspec.json.Decoder(Case)
 
@@ -25,8 +27,12 @@ class CaseSpool:
                 self._file.write(line)
                 digest.update(line)
                 self._count += 1
-        except BaseException:
-            self.close()
+            self._file.flush()
+        except BaseException as error:
+            with suppress(OSError):
+                self.close()
+            if isinstance(error, OSError) and error.errno and not error.filename:
+                raise naming(folder or tempfile.gettempdir(), error) from None
             raise
         self.digest = digest.hexdigest()
 

@@ -8,7 +8,7 @@ from array import array
 from collections.abc import Iterable, Iterator, Sized
 from contextlib import ExitStack, closing
 from datetime import UTC, datetime
-from itertools import zip_longest
+from itertools import count, zip_longest
 from pathlib import Path
 from typing import BinaryIO, Self
 
@@ -20,10 +20,10 @@ from pocketjudge.core.errors import InputError
 from pocketjudge.core.judge import Usage
 from pocketjudge.core.readiness import ready_cases
 from pocketjudge.core.result import Result, Row
-from pocketjudge.core.rubric import keyed_criteria
 from pocketjudge.core.setup import Setup
 from pocketjudge.core.summary import Summary, summarise
 from pocketjudge.files.case_spool import CaseSpool
+from pocketjudge.files.run_checks import RunChecks
 from pocketjudge.files.run_records import (
     FORMAT,
     VERSION,
@@ -32,10 +32,12 @@ from pocketjudge.files.run_records import (
     Header,
     Record,
     ResultRecord,
+    decode_line,
     encode_line,
+    next_line,
     read_header,
 )
-from pocketjudge.files.whole import written_whole
+from pocketjudge.files.whole import naming, written_whole
 
 _RECORD = msgspec.json.Decoder(Record)
 _CASE = msgspec.json.Decoder(CaseRecord)
@@ -60,8 +62,6 @@ class RunFile:
         except OSError as error:
             raise InputError(f"Cannot open the run {path}: {error.strerror}.") from None
         try:
-            self._header = read_header(self._reader, path.name)
-            self._cases_start = self._end = self._reader.tell()
             self._scan()
         except BaseException:
             self.close()
@@ -73,17 +73,29 @@ class RunFile:
 
     @classmethod
     def create(
-        cls, path: Path | str, setup: Setup, cases: Iterable[Case], created: str | None = None
+        cls,
+        path: Path | str,
+        setup: Setup,
+        cases: Iterable[Case],
+        created: str | None = None,
+        records: Iterable[Record] = (),
     ) -> Self:
         """The file appears whole or not at all, and never in place of one that holds anything."""
         path = Path(path)
         if _holds_data(path):
             raise InputError(f"{path} already exists. Give the run another name.")
         path.parent.mkdir(parents=True, exist_ok=True)
-        return cls._write(path, setup, cases, created)
+        return cls._write(path, setup, cases, created, records)
 
     @classmethod
-    def _write(cls, path: Path, setup: Setup, cases: Iterable[Case], created: str | None) -> Self:
+    def _write(
+        cls,
+        path: Path,
+        setup: Setup,
+        cases: Iterable[Case],
+        created: str | None,
+        records: Iterable[Record] = (),
+    ) -> Self:
         created = created or datetime.now(UTC).isoformat(timespec="milliseconds")
         with ExitStack() as stack:
             if not isinstance(cases, Sized):
@@ -93,6 +105,7 @@ class RunFile:
             file = stack.enter_context(written_whole(path))
             file.write(encode_line(Header(FORMAT, VERSION, created, len(cases), setup)))
             file.writelines(encode_line(CaseRecord(*numbered)) for numbered in enumerate(ready))
+            file.writelines(map(encode_line, records))
         return cls(path, is_new=True)
 
     @classmethod
@@ -138,9 +151,14 @@ class RunFile:
         # Cases and results lie far apart, and one reader would refill its buffer for each.
         self._reader, self._result_reader = self.path.open("rb"), self.path.open("rb")
 
+    @property
+    def is_disposable(self) -> bool:
+        """Whether it was begun here, and holds nothing that would take time to make again."""
+        return self._is_new and not self._holds_work
+
     def discard_if_empty(self) -> None:
-        """Remove a run that was begun here and got no result, so that a corrected one can take its name."""
-        if self._is_new and not any(self._result_at):
+        """Remove a disposable run, so that a corrected one can take its name."""
+        if self.is_disposable:
             self.close()
             self.path.unlink()
 
@@ -195,8 +213,11 @@ class RunFile:
         # A write cut short by a full disk is written over by the next one.
         self._writer.seek(self._end)
         written = 0
-        while written < len(line):
-            written += self._writer.write(line[written:])
+        try:
+            while written < len(line):
+                written += self._writer.write(line[written:])
+        except OSError as error:
+            raise naming(self.path, error) from None
         self._note(record, len(line))
 
     def _note(self, record: Record, length: int) -> None:
@@ -220,23 +241,25 @@ class RunFile:
         self._end += length
 
     def _scan(self) -> None:
-        keys = keyed_criteria(self.setup.rubrics).keys()
-        names = {rubric.name for rubric in self.setup.rubrics}
-        for number, line in enumerate(self._reader, start=2):
-            if not line.endswith(b"\n"):
-                break
-            if line.isspace():
-                self._end += len(line)
-                continue
-            try:
-                record = _RECORD.decode(line)
-                if isinstance(record, ResultRecord) and (
-                    record.result.criteria.keys() != keys or record.result.rubrics.keys() != names
-                ):
-                    raise ValueError("its criteria are not the run's")
+        number = 1
+        try:
+            self._header = read_header(self._reader, self.path.name)
+            self._cases_start = self._end = self._reader.tell()
+            checks = RunChecks(self.setup, self.created)
+            for number in count(2):  # noqa: B007 (named in the error)
+                if not (line := next_line(self._reader)).endswith(b"\n"):
+                    break
+                if line.isspace():
+                    self._end += len(line)
+                    continue
+                record = decode_line(line, _RECORD)
+                if isinstance(record, ResultRecord):
+                    checks.result(record.result)
+                elif isinstance(record, CheckRecord):
+                    checks.check(record.check)
                 self._note(record, len(line))
-            except (msgspec.DecodeError, ValueError, IndexError, RecursionError) as error:
-                raise InputError(f"The run {self.path.name} is damaged at line {number}: {error}.") from None
+        except (ValueError, IndexError) as error:
+            raise InputError(f"The run {self.path.name} is damaged at line {number}: {error}.") from None
         if len(self) != self._header.cases:
             raise InputError(
                 f"The run {self.path.name} is cut short: "

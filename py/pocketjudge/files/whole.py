@@ -1,9 +1,15 @@
 """Write a file so that it appears whole or not at all."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
+
+
+def naming(path: Path | str, error: OSError) -> OSError:
+    """A failed write does not say which file, and so which disk, it was."""
+    return OSError(error.errno, error.strerror or str(error), str(path))
 
 
 @contextmanager
@@ -15,10 +21,13 @@ def written_whole(path: Path) -> Iterator[BinaryIO]:
         return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
+    # A name of its own, since another process may be writing the same file.
+    partial = path.with_name(f".{path.name[:50]}.{os.urandom(4).hex()}.partial")
     try:
-        with partial.open("wb") as file:
+        with partial.open("xb") as file:
             yield file
         partial.replace(path)
+    except OSError as error:
+        raise naming(path, error) if error.filename in (None, str(partial)) else error from None
     finally:
         partial.unlink(missing_ok=True)

@@ -13,6 +13,7 @@ from pocketjudge.core.judge import Judge, JudgeInfo, Mode, ReadPrompt, Usage, Wr
 from pocketjudge.core.prompt import PROMPT_VERSION, prompts
 from pocketjudge.core.result import Verdict
 from pocketjudge.core.rubric import Criterion, Rubric
+from pocketjudge.core.scales import is_verdict
 from pocketjudge.core.verdict import both_orders, read_verdict, written_verdicts
 
 # For each of a rubric's judged criteria, a verdict or the reason for none.
@@ -50,8 +51,8 @@ class Asker:
         if self.cache is None:
             return await self._ask_judge(rubric, case, asked)
         key = cache_key(self.info, asked)
-        if (cached := self.cache.get(key)) is not None:
-            return _CACHED_VERDICTS.decode(cached), Usage()
+        if cached := _cached_verdicts(self.cache.get(key), rubric.judged):
+            return cached, Usage()
         answers, usage = await self._ask_judge(rubric, case, asked)
         if all(isinstance(answer, Verdict) for answer in answers):
             self.cache.put(key, msgspec.json.encode(answers))
@@ -85,6 +86,17 @@ class Asker:
         if isinstance(given, str):
             return given
         return swapped if isinstance(swapped, str) else both_orders(given, swapped)
+
+
+def _cached_verdicts(value: bytes | None, criteria: Sequence[Criterion]) -> list[Verdict] | None:
+    """A damaged entry is as good as none."""
+    if value is None:
+        return None
+    try:
+        verdicts = _CACHED_VERDICTS.decode(value)
+    except (msgspec.DecodeError, UnicodeError):
+        return None
+    return verdicts if len(verdicts) == len(criteria) and all(map(is_verdict, criteria, verdicts)) else None
 
 
 async def _default_mode(judge: Judge, info: JudgeInfo, cache: Cache | None) -> Mode:
