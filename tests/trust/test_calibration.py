@@ -216,7 +216,7 @@ def test_the_file_is_small_and_reads_back(fitted):
         ('{"version": 2}', "Update"),
         ('{"version": 1}', "basis"),
         ("[]", "not a calibration"),
-        (b"\xff", "not a"),
+        ("\ud800", "not a"),
     ],
 )
 def test_a_bad_file_is_refused(text, message):
