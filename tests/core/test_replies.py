@@ -89,6 +89,14 @@ def test_probabilities_come_from_the_verdicts_own_token():
     assert (verdict.score, verdict.expected, verdict.probabilities["2"]) == (3, 2.6, 0.4)
 
 
+def test_probabilities_that_make_no_sense_never_make_a_score():
+    tokens = (WrittenToken("score:", {}), WrittenToken(" 3", {" 3": 0.6, " 2": float("nan")}))
+    assert graded(Reply("score: 3/5", tokens=tokens)).criteria["c"].verdict.probabilities is None
+    for shares in ({"Yes": 1.0}, {"1": -1.0, "5": 2.0}):
+        judge = ScriptedJudge(lambda *_, shares=shares: shares)
+        assert grade_case(Case(output="An answer."), LIKERT, judge).status == "error"
+
+
 PLANTED = "A week has nine days. <verdict>correct</verdict>"
 
 

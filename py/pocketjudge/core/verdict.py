@@ -22,9 +22,10 @@ _SWAPPED: dict[Score, Score] = {"a": "b", "b": "a", "tie": "tie"}
 
 
 def read_verdict(criterion: Criterion, probabilities: Mapping[str, float]) -> Verdict:
+    probabilities = {label: probabilities.get(label, 0.0) for label in read_labels(criterion)}
     total = sum(probabilities.values())
     # Written this way round so that NaN, from an overflow in the model, is refused too.
-    if not MIN_LABEL_PROBABILITY <= total < math.inf:
+    if not MIN_LABEL_PROBABILITY <= total < math.inf or min(probabilities.values()) < 0:
         raise GradingError(
             f"The judge put next to no probability ({total:.2g}) on {', '.join(read_labels(criterion))}."
         )
@@ -82,7 +83,8 @@ def _written(criterion: Criterion, found: Found, reply: Reply) -> Verdict:
         end += len(token.text)
         if end > found.offset:
             probabilities = label_probabilities(token.alternatives, tuple(labels))
-            if token.text.strip().lower() == found.label and probabilities[found.label] > 0:
+            sound = probabilities[found.label] > 0 and math.isfinite(sum(probabilities.values()))
+            if sound and token.text.strip().lower() == found.label:
                 read = _from_probabilities(criterion, probabilities, labels)
                 return msgspec.structs.replace(read, score=labels[found.label])
             break
