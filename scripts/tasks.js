@@ -1,10 +1,13 @@
 // What the npm scripts run. Each task first installs whatever it lacks.
 
+import { availableParallelism } from "node:os";
 import { relative } from "node:path";
 import { layOutRuntime } from "./runtime.js";
 import { installBrowser, installBuildTools, installTestTools, python, root, run, tool } from "./setup.js";
 
 const [name, ...args] = process.argv.slice(2);
+// Each worker loads a Python of its own, so more than a few gain little.
+const workers = String(Math.min(availableParallelism(), 4));
 
 async function build() {
   installBuildTools();
@@ -30,8 +33,8 @@ const tasks = {
   },
   async test() {
     installTestTools();
-    run(python, ["-m", "pytest", "-q"]);
-    await playwright();
+    run(python, ["-m", "pytest", "-q", "--numprocesses", workers, "--dist", "loadfile"]);
+    await playwright("--workers", workers);
   },
   async e2e() {
     installTestTools();
