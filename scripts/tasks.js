@@ -21,16 +21,25 @@ async function playwright(...options) {
   tool("playwright", ["test", ...options, ...args]);
 }
 
+/** npm runs this to make the package, from a checkout or a git URL. */
+async function prepare() {
+  const { INIT_CWD = "", npm_command, npm_config_global, npm_config_install_links } = process.env;
+  // It also runs after a plain `npm ci` or `npm install` here, which asks only for the dependencies.
+  if (["ci", "install"].includes(npm_command) && !relative(root, INIT_CWD) && !npm_config_global) return;
+  // npm would report success, and leave a link to a temporary clone that it then deletes.
+  if (process.env._PACOTE_NO_PREPARE_ && npm_config_global && !npm_config_install_links) {
+    console.error(
+      "To install globally from git, add an option: npm install --global --install-links GIT_URL",
+    );
+    process.exit(1);
+  }
+  delete process.env.POCKETJUDGE_DIST;
+  await build();
+}
+
 const tasks = {
   build,
-  /** npm runs this to make the package, from a checkout or a git URL, and also after installing our dependencies. */
-  async prepare() {
-    const { INIT_CWD = "", npm_command, npm_config_global } = process.env;
-    const inCheckout = !relative(root, INIT_CWD) && !npm_config_global;
-    if (inCheckout && ["install", "ci"].includes(npm_command)) return;
-    delete process.env.POCKETJUDGE_DIST;
-    await build();
-  },
+  prepare,
   async test() {
     installTestTools();
     run(python, ["-m", "pytest", "-q", "--numprocesses", workers, "--dist", "loadfile"]);
