@@ -42,7 +42,10 @@ const tasks = {
   prepare,
   async test() {
     installTestTools();
-    run(python, ["-m", "pytest", "-q", "--numprocesses", workers, "--dist", "loadfile"]);
+    run(python, ["-m", "pytest", "-q", "--numprocesses", workers, "--dist", "loadfile"], {
+      // torch's threads would fight the other workers for the cores.
+      env: { ...process.env, OMP_NUM_THREADS: "1" },
+    });
     await playwright("--workers", workers);
   },
   async e2e() {
