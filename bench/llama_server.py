@@ -12,7 +12,7 @@ from urllib.request import ProxyHandler, build_opener
 import psutil
 
 # Greedy, and with a cap on a reply that would never end.
-OPTIONS = ("--jinja", "--metrics", "--temp", "0", "--predict", "512", "--host", "127.0.0.1")
+OPTIONS = ("--jinja", "--metrics", "--temp", "0", "--predict", "300", "--host", "127.0.0.1")
 
 
 class Spent(NamedTuple):

@@ -79,10 +79,10 @@ class Trial:
     def whole(self, cases: int) -> Spent:
         return self.spent[cases].since(self.spent[0])
 
-    def each_further(self, cases: int) -> Spent:
+    def each_further(self, cases: int) -> Spent | None:
         """The first round pays for whatever a tool does once: its prompt's start, and our judge check."""
         first = sorted(self.spent)[1]
-        return self.spent[cases].since(self.spent[first], cases - first)
+        return self.spent[cases].since(self.spent[first], cases - first) if cases > first else None
 
     def count(self, outcome: bool | None, cases: int) -> int:
         return sum(verdicts.count(outcome) for verdicts in self.right[:cases])
@@ -133,6 +133,17 @@ def run_tool(command: list, server: Server, name: str, records: list[dict], slot
     return trial
 
 
+def cost_cells(spent: Spent) -> tuple[str, str]:
+    return (
+        f"{spent.seconds:.1f} ({spent.cpu_seconds:.1f})",
+        f"{spent.tokens_in:,.0f}, {spent.tokens_out:,.0f}",
+    )
+
+
+def ratio_cell(theirs: Spent, ours: Spent) -> str:
+    return f"{theirs.seconds / ours.seconds:.1f}x ({theirs.cpu_seconds / ours.cpu_seconds:.1f}x)"
+
+
 def print_row(tool: str, trial: Trial, ours: Trial) -> None:
     cases = len(trial.right)
     verdicts = sum(map(len, trial.right))
@@ -140,17 +151,15 @@ def print_row(tool: str, trial: Trial, ours: Trial) -> None:
     cells = [
         tool,
         cases,
-        f"{whole.seconds:.0f} ({whole.cpu_seconds:.0f})",
-        f"{whole.tokens_in:,.0f}, {whole.tokens_out:,.0f}",
-        f"{further.seconds:.1f} ({further.cpu_seconds:.1f})",
-        f"{further.tokens_in:,.0f}, {further.tokens_out:,.0f}",
+        *cost_cells(whole),
+        *(cost_cells(further) if further else ("", "")),
         sum(None in case for case in trial.right),
         f"{trial.count(True, cases)} of {verdicts}",
     ]
     against = [
         f"{ours.count(True, cases)} of {verdicts}",
-        f"{whole.seconds / ours.whole(cases).seconds:.1f}x",
-        f"{further.seconds / ours.each_further(cases).seconds:.1f}x",
+        ratio_cell(whole, ours.whole(cases)),
+        ratio_cell(further, ours.each_further(cases)) if further else "",
     ]
     print("|", " | ".join(map(str, cells + ([""] * 3 if trial is ours else against))), "|", flush=True)
 
@@ -168,8 +177,8 @@ def parse_arguments() -> tuple[argparse.Namespace, dict[str, list[int]]]:
         counts[tool] = [int(count) for count in (given or "12,3").split(",") if count.isdigit()]
         if tool not in (OURS, *PEERS) or len(counts[tool]) != len(CRITERIA):
             parser.error(f"Write a tool and two counts, such as {PEERS[0]}=12,3.")
-        if any(count % arguments.slots or count == arguments.slots for count in counts[tool]):
-            parser.error("A count is 0, or a multiple of the slots that makes two rounds or more.")
+        if any(count % arguments.slots for count in counts[tool]):
+            parser.error("A count must be a multiple of the slots.")
     most = [max(column) for column in zip(*counts.values(), strict=True)]
     return arguments, {OURS: most} | {tool: given for tool, given in counts.items() if tool != OURS}
 
@@ -179,6 +188,8 @@ def main() -> None:
     environment = arguments.environment.resolve()
     commands = {tool: worker_command(tool, environment) for tool in counts}
     for column, name in enumerate(CRITERIA):
+        if not counts[OURS][column]:
+            continue
         print(
             f"\n| {name} | Cases | Seconds (server's CPU) | Tokens in, out | Each further case: seconds "
             "| Its tokens | No verdict | Agree | Ours on these | Ratio | Ratio, further case |\n"

@@ -14,7 +14,11 @@ globalThis.fetch = async (target, options) => {
 
 const { assertions, cache, loadApiProvider } = createRequire(`${task.environment}/`)("promptfoo");
 cache.disableCache();
-const config = { apiBaseUrl: task.url, apiKey: "dummy", response_format: { type: "json_object" } };
+// Held to a schema, a small model gives a verdict and then stops.
+const properties = { reason: { type: "string" }, pass: { type: "boolean" }, score: { type: "number" } };
+const schema = { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
+const held = { type: "json_schema", json_schema: { name: "verdict", strict: true, schema } };
+const config = { apiBaseUrl: task.url, apiKey: "dummy", response_format: held };
 const provider = await loadApiProvider("openai:chat:local", { options: { config } });
 
 async function grade(row) {

@@ -36,11 +36,14 @@ async def pocketjudge(task: dict) -> Grade:
 
 async def deepeval(task: dict, strict: bool = False) -> Grade:
     from deepeval.metrics import GEval
+    from deepeval.metrics.g_eval.schema import ReasonScore
     from deepeval.models import LocalModel
     from deepeval.test_case import LLMTestCase, SingleTurnParams
 
-    json_only = {"response_format": {"type": "json_object"}}
-    model = LocalModel(MODEL, api_key=KEY, base_url=task["url"], generation_kwargs=json_only)
+    # Held to a schema, a small model gives a verdict and then stops.
+    schema = {"name": "verdict", "schema": ReasonScore.model_json_schema()}
+    held = {"response_format": {"type": "json_schema", "json_schema": schema}}
+    model = LocalModel(MODEL, api_key=KEY, base_url=task["url"], generation_kwargs=held)
     shown = [SingleTurnParams.INPUT, SingleTurnParams.ACTUAL_OUTPUT]
 
     async def ask(case: dict, criterion: dict) -> bool:
