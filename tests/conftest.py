@@ -1,8 +1,13 @@
+import json
 import os
 import socket
+import sys
+from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
+
+from pocketjudge.cli import main
 
 # The same examples on every run, and no failure for being slow on a busy machine.
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
@@ -44,3 +49,24 @@ def loopback_only(monkeypatch, tmp_path):
     monkeypatch.setattr(socket.socket, "connect", guarded(socket.socket.connect, lambda given: given[1][0]))
     yield
     assert not strays
+
+
+class Done(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    def call(*words):
+        monkeypatch.setattr(sys, "argv", ["pocketjudge", *map(str, words)])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return Done(stopped.value.code, *capsys.readouterr())
+
+    return call

@@ -13,6 +13,24 @@ import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+KEY = "dummy-Kq7x91ZtR4vB0mWc"
+DUMMY_CREDENTIALS = {
+    "openai": {"OPENAI_API_KEY": KEY},
+    "azure": {"AZURE_OPENAI_API_KEY": KEY},
+    "anthropic": {"ANTHROPIC_API_KEY": KEY},
+    "vertex": {
+        "CLOUDSDK_AUTH_ACCESS_TOKEN": KEY,
+        "CLOUD_ML_REGION": "us-east5",
+        "ANTHROPIC_VERTEX_PROJECT_ID": "p",
+    },
+    "bedrock": {
+        "AWS_ACCESS_KEY_ID": "dummy-id",
+        "AWS_SECRET_ACCESS_KEY": "dummy-secret",
+        "AWS_SESSION_TOKEN": KEY,
+        "AWS_REGION": "us-east-1",
+    },
+}
+
 
 @dataclass
 class Answer:
@@ -24,6 +42,8 @@ class Answer:
 HANG = Answer(status=0)
 DROP = Answer(status=-1)
 HTML = Answer("<html>Please sign in</html>", headers={"Content-Type": "text/html"})
+CUT_OFF = Answer('{"choices": [', headers={"Content-Length": 500})
+BROKEN_GZIP = Answer("{}", headers={"Content-Encoding": "gzip"})
 BROKEN_JSON = Answer('{"choices": [{"mess')
 
 

@@ -8,26 +8,14 @@ import sys
 import time
 from importlib import metadata
 from pathlib import Path
-from typing import NamedTuple
 
 import pytest
 
 from mock_server import MockServer, chat, error, first_token
 from pocketjudge import open_run
 from pocketjudge.api.grading import sole_writer
-from pocketjudge.cli import main
 
 RUBRIC = 'scale = "binary"\n[[criteria]]\nname = "ok"\nquestion = "Is it fine?"\n'
-
-
-class Done(NamedTuple):
-    status: int
-    out: str
-    err: str
-
-    @property
-    def json(self):
-        return json.loads(self.out)
 
 
 @pytest.fixture(autouse=True)
@@ -36,17 +24,6 @@ def folder(tmp_path, monkeypatch, loopback_only):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1] / "py"))
     Path("rubric.toml").write_text(RUBRIC)
     write_cases(["good", "bad", "good too"])
-
-
-@pytest.fixture
-def cli(monkeypatch, capsys):
-    def call(*words):
-        monkeypatch.setattr(sys, "argv", ["pocketjudge", *map(str, words)])
-        with pytest.raises(SystemExit) as stopped:
-            main()
-        return Done(stopped.value.code, *capsys.readouterr())
-
-    return call
 
 
 def write_cases(outputs, labels=()):

@@ -5,27 +5,21 @@ import traceback
 import pytest
 
 from judge_calls import WRITE, info, write, write_all
-from mock_server import BROKEN_JSON, DROP, HANG, HTML, Answer, MockServer, chat, claude, error
+from mock_server import (
+    BROKEN_JSON,
+    DROP,
+    DUMMY_CREDENTIALS,
+    HANG,
+    HTML,
+    KEY,
+    Answer,
+    MockServer,
+    chat,
+    claude,
+    error,
+)
 from pocketjudge.core.errors import GradingError, InputError, JudgeError
 from pocketjudge.judges.registry import make_judge
-
-KEY = "dummy-Kq7x91ZtR4vB0mWc"
-ENVIRONMENTS = {
-    "openai": {"OPENAI_API_KEY": KEY},
-    "azure": {"AZURE_OPENAI_API_KEY": KEY},
-    "anthropic": {"ANTHROPIC_API_KEY": KEY},
-    "vertex": {
-        "CLOUDSDK_AUTH_ACCESS_TOKEN": KEY,
-        "CLOUD_ML_REGION": "us-east5",
-        "ANTHROPIC_VERTEX_PROJECT_ID": "p",
-    },
-    "bedrock": {
-        "AWS_ACCESS_KEY_ID": "dummy-id",
-        "AWS_SECRET_ACCESS_KEY": "dummy-secret",
-        "AWS_SESSION_TOKEN": KEY,
-        "AWS_REGION": "us-east-1",
-    },
-}
 
 
 class Service:
@@ -38,10 +32,10 @@ class Service:
         return make_judge(f"{self.kind}:m", base_url=url, **options)
 
 
-@pytest.fixture(params=ENVIRONMENTS)
+@pytest.fixture(params=DUMMY_CREDENTIALS)
 def service(request, monkeypatch):
     pytest.importorskip("openai" if request.param in ("openai", "azure") else "anthropic")
-    for name, value in ENVIRONMENTS[request.param].items():
+    for name, value in DUMMY_CREDENTIALS[request.param].items():
         monkeypatch.setenv(name, value)
     return Service(request.param)
 
@@ -178,14 +172,14 @@ def test_a_reply_inside_a_server_error_is_never_shown(service):
 
 @each_sdk
 def test_a_local_server_needs_no_key(service, monkeypatch):
-    monkeypatch.delenv(*ENVIRONMENTS[service.kind])
+    monkeypatch.delenv(*DUMMY_CREDENTIALS[service.kind])
     with MockServer(service.says("score: 4/5")) as server:
         assert write(service.judge(server)).text == "score: 4/5"
 
 
 @each_sdk
 def test_a_mangled_key_is_refused_without_being_shown(service, monkeypatch):
-    monkeypatch.setenv(*ENVIRONMENTS[service.kind], f"{KEY}\u2026")
+    monkeypatch.setenv(*DUMMY_CREDENTIALS[service.kind], f"{KEY}\u2026")
     with MockServer(service.says("")) as server, pytest.raises(JudgeError, match="_API_KEY holds") as caught:
         write(service.judge(server))
     assert KEY not in str(caught.value)

@@ -15,10 +15,22 @@ from pocketjudge.core.rubric_list import list_to_data
 from pocketjudge.core.rubric_table import RubricError, Table, suggestion
 from pocketjudge.core.rules import RULE_KINDS, Rule, Within
 
+# Of the format. A rubric that names none is of version 1.
+VERSION = 1
+
 MAX_CHARACTERS = 1_000_000
 MAX_WEIGHT = 1_000_000
 
-_RUBRIC_KEYS = ("name", "description", "scale", "instructions", "threshold", "needs", "ignores")
+_RUBRIC_KEYS = (
+    "format_version",
+    "name",
+    "description",
+    "scale",
+    "instructions",
+    "threshold",
+    "needs",
+    "ignores",
+)
 _SECTIONS = ("criteria", "rules", "examples", "controls")
 _CRITERION_KEYS = (
     "name",
@@ -89,6 +101,10 @@ def _syntax_error(error: ValueError, text: str, name: str) -> RubricError:
 
 
 def _rubric(table: Table, name: str) -> Rubric:
+    if (version := table.get("format_version", int, 1)) > VERSION:
+        table.fail(
+            f"it is of format version {version}, and this Pocket Judge reads up to {VERSION}. Upgrade."
+        )
     table.allow_only((*_RUBRIC_KEYS, *_SECTIONS), _MISPLACED)
     scale: Scale = table.choice("scale", get_args(Scale), "likert")
     entries = table.tables("criteria", bare_text_as="question")

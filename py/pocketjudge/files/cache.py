@@ -49,7 +49,7 @@ class VerdictCache:
             self._give_up(error)
 
     def get(self, key: bytes) -> bytes | None:
-        row = self._execute("SELECT value FROM verdicts WHERE key = ?", key)
+        row = self._execute("SELECT CAST(value AS BLOB) FROM verdicts WHERE key = ?", key)
         return row[0] if row else None
 
     def put(self, key: bytes, value: bytes) -> None:

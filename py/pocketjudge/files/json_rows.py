@@ -11,6 +11,7 @@ import msgspec
 
 from pocketjudge.core.case import OUTPUT_FIELDS
 from pocketjudge.core.errors import InputError
+from pocketjudge.core.nesting import too_deep_at
 from pocketjudge.files.columns import field_of, is_known, listed
 from pocketjudge.files.limits import MAX_JSON_BYTES, MAX_NESTING, MAX_ROW_CHARS, MEGABYTE, TOO_DEEP, TOO_LONG
 from pocketjudge.files.peer_cases import WRAPPERS
@@ -19,15 +20,13 @@ from pocketjudge.files.records import Numbered, Problem, Record, Source, json_va
 _LENIENT = json.JSONDecoder(strict=False)
 _STARTS_AS_OBJECT = re.compile(r"\s*\{")
 _SPACE = re.compile(r"\s*")
-_UP_TO_A_BRACKET = re.compile(r'(?:[^"\[\]{}]++|"[^"\\]*+(?:\\.[^"\\]*+)*+"?)*+([\[\]{}]|\Z)', re.DOTALL)
-_STEPS = {"[": 1, "{": 1, "]": -1, "}": -1, "": 0}
 # Lists of objects that are part of one case, and so never a list of cases.
 _PARTS_OF_A_CASE = ("messages", "conversations", "modelResponses", "choices")
 
 
 def parse_json(text: str) -> Any:
     """Also takes what Python and JavaScript write beyond the standard: NaN, and lone surrogates."""
-    if _too_deep_at(text) is not None:
+    if too_deep_at(text, MAX_NESTING) is not None:
         raise ValueError(TOO_DEEP)
     return _decoded(text)
 
@@ -37,18 +36,6 @@ def _decoded(text: str) -> Any:
         return msgspec.json.decode(text)
     except ValueError:
         return json_value(_LENIENT.decode(text))
-
-
-def _too_deep_at(text: str) -> int | None:
-    """Checked before parsing, since a browser's stack can overflow before Python's does."""
-    if text.count("[") + text.count("{") <= MAX_NESTING:
-        return None
-    depth = 0
-    for token in _UP_TO_A_BRACKET.finditer(text):
-        depth += _STEPS[token[1]]
-        if depth > MAX_NESTING:
-            return token.start(1)
-    return None
 
 
 def json_source(lines: Iterator[str], size: int, name: str) -> Source:
@@ -104,7 +91,7 @@ def _as_record(value: Any) -> Record | Problem:
 
 
 def _document_source(text: str, name: str) -> Source:
-    if (position := _too_deep_at(text)) is not None:
+    if (position := too_deep_at(text, MAX_NESTING)) is not None:
         line = text.count("\n", 0, position) + 1
         raise InputError(f"{name}, line {line}: {TOO_DEEP}.")
     rest = _explained(_top_values(text), name)

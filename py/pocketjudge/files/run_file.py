@@ -102,7 +102,7 @@ class RunFile:
                 # The header counts the cases, so a stream of them is set aside first.
                 cases = stack.enter_context(closing(CaseSpool(cases, path.parent)))
             ready = ready_cases(cases, setup.rubrics, generating=setup.generator is not None)
-            file = stack.enter_context(written_whole(path))
+            file = stack.enter_context(written_whole(path, alone=True))
             file.write(encode_line(Header(FORMAT, VERSION, created, len(cases), setup)))
             file.writelines(encode_line(CaseRecord(*numbered)) for numbered in enumerate(ready))
             file.writelines(map(encode_line, records))

@@ -13,7 +13,8 @@ def naming(path: Path | str, error: OSError) -> OSError:
 
 
 @contextmanager
-def written_whole(path: Path) -> Iterator[BinaryIO]:
+def written_whole(path: Path, *, alone: bool = False) -> Iterator[BinaryIO]:
+    """A writer that is sure to be `alone` takes over what a killed one left half written."""
     if path.exists() and not path.is_file():
         # A device or a pipe, such as /dev/stdout, must not be replaced.
         with path.open("wb") as file:
@@ -21,10 +22,9 @@ def written_whole(path: Path) -> Iterator[BinaryIO]:
         return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    # A name of its own, since another process may be writing the same file.
-    partial = path.with_name(f".{path.name[:50]}.{os.urandom(4).hex()}.partial")
+    partial = path.with_name(f".{path.name}{'' if alone else os.urandom(4).hex()}.partial")
     try:
-        with partial.open("xb") as file:
+        with partial.open("wb") as file:
             yield file
         partial.replace(path)
     except OSError as error:

@@ -71,6 +71,7 @@ class ClaudeJudge:
         self._turns = asyncio.Semaphore(self.concurrency)
         self._dropped: set[str] = set()
         self._room = 0
+        self._keys: set[str] = set()
 
     async def load(self) -> JudgeInfo:
         self._connected()
@@ -128,9 +129,8 @@ class ClaudeJudge:
     async def _post(self, request: dict[str, Any]) -> bytes:
         client = self._connected()
         try:
-            async with translated_errors(
-                anthropic, self._given or Address.parse(str(client.base_url)), self._timeout
-            ):
+            address = self._given or Address.parse(str(client.base_url))
+            async with translated_errors(anthropic, address, self._timeout, self._keys):
                 response = await client.messages.with_raw_response.create(**request)
                 return bytes(await response.read())
         except (HttpFault, PocketJudgeError):
@@ -155,16 +155,18 @@ class ClaudeJudge:
         # A trace could hold the text of cases and replies.
         options["open_telemetry"] = False
         if self._kind == "vertex":
-            token = key_from("CLOUDSDK_AUTH_ACCESS_TOKEN")
+            token = self._key_from("CLOUDSDK_AUTH_ACCESS_TOKEN")
             return anthropic.AsyncAnthropicVertex(access_token=token, base_url=url, **options)
         if self._kind == "bedrock":
-            if not key_from("AWS_BEARER_TOKEN_BEDROCK"):
-                options["aws_access_key"] = key_from("AWS_ACCESS_KEY_ID")
-                options["aws_secret_key"] = key_from("AWS_SECRET_ACCESS_KEY")
-                options["aws_session_token"] = key_from("AWS_SESSION_TOKEN")
+            if not self._key_from("AWS_BEARER_TOKEN_BEDROCK"):
+                options["aws_access_key"] = self._key_from("AWS_ACCESS_KEY_ID")
+                options["aws_secret_key"] = self._key_from("AWS_SECRET_ACCESS_KEY")
+                options["aws_session_token"] = self._key_from("AWS_SESSION_TOKEN")
+            # A redirect would take the session token along to another server.
+            options["http_client"] = anthropic.DefaultAsyncHttpxClient(follow_redirects=False)
             return anthropic.AsyncAnthropicBedrock(base_url=url, **options)
-        key = key_from("ANTHROPIC_API_KEY")
-        token = None if key else key_from("ANTHROPIC_AUTH_TOKEN")
+        key = self._key_from("ANTHROPIC_API_KEY")
+        token = None if key else self._key_from("ANTHROPIC_AUTH_TOKEN")
         if url:
             # The SDK adds the version itself.
             url, key = url.removesuffix("/v1"), key or (None if token else NO_KEY)
@@ -172,6 +174,11 @@ class ClaudeJudge:
         if not (key or token or client.credentials):
             raise self._not_set_up("no key")
         return client
+
+    def _key_from(self, variable: str) -> str | None:
+        if key := key_from(variable):
+            self._keys.add(key)
+        return key
 
     def _not_set_up(self, reason: str) -> JudgeError:
         return JudgeError(f"The {self._kind}: judge could not sign in ({reason}). {_SETUP[self._kind]}")

@@ -26,14 +26,14 @@ class OpenAITransport:
 
     async def post(self, body: Body) -> bytes:
         completions = self._connected().chat.completions.with_raw_response
-        async with translated_errors(openai, self.address, self._timeout, self._key):
+        async with translated_errors(openai, self.address, self._timeout, [self._key]):
             response = await completions.create(model=body["model"], messages=[], extra_body=body)
         return response.content
 
     async def get(self, path: str) -> bytes:
         timeout = min(self._timeout, _LOOKUP_SECONDS)
         client = self._connected().with_options(max_retries=0, timeout=timeout)
-        async with translated_errors(openai, self.address, timeout, self._key):
+        async with translated_errors(openai, self.address, timeout, [self._key]):
             response = await client.get(urljoin(f"{self.address.url}/", path), cast_to=httpx2.Response)
         return response.content
 

@@ -1,12 +1,13 @@
 """What all judge services share: an address that is safe to show, and what each HTTP fault means."""
 
+import base64
 import hashlib
 import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TypeVar
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 import msgspec
 
@@ -68,7 +69,11 @@ class Address:
     def secrets(self) -> list[str]:
         parts = urlsplit(self.url)
         long_segments = [segment for segment in parts.path.split("/") if len(segment) >= 16]
-        return [parts.username or "", parts.password or "", *self.query.values(), *long_segments]
+        login = [parts.username or "", parts.password or ""]
+        written = [*login, *map(quote, self.query.values()), *long_segments]
+        # A server may repeat each as it was written, decoded, or as a header carried it.
+        header = base64.b64encode(unquote(":".join(login)).encode()).decode() if any(login) else ""
+        return [*written, *map(unquote, written), header]
 
 
 class Unreachable(OutageError):

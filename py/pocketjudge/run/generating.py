@@ -14,6 +14,7 @@ MAX_OUTPUT_TOKENS = 2048
 
 # Some servers leave a reasoning model's thoughts at the start of its reply.
 _OWN_REASONING = re.compile(r"\A\s*<(think(?:ing)?)>.*?(?:</\1>|\Z)", re.DOTALL)
+_HALF_A_CHARACTER = re.compile(r"[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -30,4 +31,6 @@ class Generator:
         if reply.cut_short:
             raise GradingError(f"Its output was cut short, at {MAX_OUTPUT_TOKENS:,} tokens or its window.")
         output = _OWN_REASONING.sub("", reply.text).strip()
+        # Half of an emoji, which JSON can carry, cannot be stored.
+        output = _HALF_A_CHARACTER.sub("\ufffd", output)
         return msgspec.structs.replace(case, output=output, model=self.info.name), reply.usage
