@@ -27,6 +27,7 @@ def read(tmp_path):
 SHAPES = {
     "lines": "\n\n".join(map(json.dumps, RECORDS)),
     "lines with commas": ",\r\n".join(map(json.dumps, RECORDS)),
+    "copied from a chat": f"```json\n{json.dumps(RECORDS, indent=2)}\n```\n",
     "array": json.dumps(RECORDS),
     "indented array": "\ufeff" + json.dumps(RECORDS, indent=2),
     "array with an item a line": "[" + ",\n".join(map(json.dumps, RECORDS)) + "]",

@@ -44,6 +44,7 @@ SAVINGS = {
     "Windows-1252": table().encode("cp1252"),
     "Unicode text": table(delimiter="\t").encode("utf-16"),
     "big-endian": codecs.BOM_UTF16_BE + table().encode("utf-16-be"),
+    "copied from a chat": f"```csv\r\n{table()}```\r\n\r\n",
     "pipes": table(delimiter="|"),
     "old Mac": table(lineterminator="\r", quoting=csv.QUOTE_ALL),
     "separator hint": "sep=;\r\n" + table(delimiter=";"),
@@ -62,6 +63,11 @@ SAVINGS = {
 @pytest.mark.parametrize("saving", SAVINGS)
 def test_ordinary_savings_give_the_clean_result_under_any_extension(read, saving, name):
     assert read(SAVINGS[saving], name) == CASES
+
+
+def test_only_the_last_fence_of_a_fenced_file_is_dropped(read):
+    found = read('```\noutput\n"Run:\n```\n\nls\n```\nDone."\nBye.\n```')
+    assert [case.output for case in found] == ["Run:\n```\n\nls\n```\nDone.", "Bye."]
 
 
 def test_two_rows_of_windows_1252(read):

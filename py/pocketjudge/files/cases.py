@@ -19,7 +19,7 @@ from pocketjudge.files.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_JSON_BYTES
 from pocketjudge.files.peer_cases import as_json, lift
 from pocketjudge.files.records import Numbered, Problem, Record, Source, json_value
 from pocketjudge.files.tables import delimited_source
-from pocketjudge.files.text import check_file, encoding_of, read_lines
+from pocketjudge.files.text import check_file, encoding_of, read_lines, without_fence
 
 __all__ = [
     "AmbiguousMappingError",
@@ -38,6 +38,7 @@ _START_CHARS = 100_000
 _LOOK_AHEAD = 200
 _MOST_PROBLEMS = 20
 _PREVIEW_ROWS, _PREVIEW_CHARS = 5, 300
+_FENCE = re.compile(r"```\w* *\n")
 _STARTS_AS_JSON = re.compile(r"""\s*(\{\s*["'}]|\[\s*[{\]]|[\[{]\s*$)""")
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password. Save it as .xlsx with no password",
@@ -131,19 +132,26 @@ def _open(path: Path, sheet: str | None, wanted: Collection[str]) -> Source:
             raise InputError(f"{path.name} is {what}.")
     if sheet:
         raise InputError(f'{path.name} is not a workbook, so it has no sheet "{sheet}".')
+    return _text_source(path, wanted)
 
+
+def _text_source(path: Path, wanted: Collection[str]) -> Source:
     encoding, size = encoding_of(path), path.stat().st_size
-    with path.open(encoding=encoding, errors="replace") as text:
-        start = text.read(_START_CHARS).removeprefix("\ufeff").lstrip()
-    top = start.split("\n", 20)[:20]
+    with path.open(encoding=encoding, errors="replace") as file:
+        start = file.read(_START_CHARS).removeprefix("\ufeff")
+    fence = _FENCE.match(start)
+    top = start[fence.end() if fence else 0 :].lstrip().split("\n", 20)[:20]
     named_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson")
-    if not (_STARTS_AS_JSON.match(top[0]) or (named_json and any(line[:1] in ("{", "[") for line in top))):
-        return delimited_source(read_lines(path, encoding, MAX_ROW_CHARS), wanted, path.name)
-    if size > MAX_JSON_BYTES and start.startswith("["):
+    is_json = _STARTS_AS_JSON.match(top[0]) or (named_json and any(line[:1] in ("{", "[") for line in top))
+    if is_json and size > MAX_JSON_BYTES and top[0].startswith("["):
         raise too_large(path.name)
     # A whole document is often one line.
-    longest = MAX_JSON_BYTES if size <= MAX_JSON_BYTES else MAX_ROW_CHARS
-    return json_source(read_lines(path, encoding, longest), size, path.name)
+    lines = read_lines(
+        path, encoding, MAX_JSON_BYTES if is_json and size <= MAX_JSON_BYTES else MAX_ROW_CHARS
+    )
+    if fence:
+        lines = without_fence(lines)
+    return json_source(lines, size, path.name) if is_json else delimited_source(lines, wanted, path.name)
 
 
 def _each_record(records: Any) -> Iterable[Any]:

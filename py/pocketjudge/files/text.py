@@ -77,6 +77,21 @@ def read_lines(path: Path, encoding: str, longest: int) -> Iterator[str]:
         ) from None
 
 
+def without_fence(lines: Iterator[str]) -> Iterator[str]:
+    """Blank out the Markdown code fence around a file that was copied from a chat."""
+    next(lines)
+    yield "\n"
+    held: list[str] = []
+    for line in lines:
+        if not (held and line.isspace()):
+            yield from held
+            held.clear()
+        if held or line.strip() == "```":
+            held.append(line)
+        else:
+            yield line
+
+
 def read_text(path: Path, max_bytes: int) -> str:
     check_file(path, max_bytes)
     return "".join(read_lines(path, encoding_of(path), max_bytes))
