@@ -1,5 +1,6 @@
 """The Chat Completions judge, through OpenAI's SDK."""
 
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -8,6 +9,7 @@ import pytest
 
 from judge_calls import READ, WRITE, can_read, info, read, read_all, write, write_all
 from mock_server import Answer, MockServer, chat, error, first_token
+from pocketjudge import grade
 from pocketjudge.core.errors import GradingError, InputError, JudgeError
 from pocketjudge.core.judge import Message, Usage
 from pocketjudge.judges.chat_requests import Dialect
@@ -237,6 +239,27 @@ def test_llama_cpp_is_awaited_while_it_loads_and_gets_a_call_for_each_slot():
         judge = judge_at(server)
         read(judge)
     assert judge.concurrency == 2
+
+
+def test_ollama_gets_each_case_whole_and_each_rubric_for_many_cases_together():
+    cases = [{"input": "Q", "output": f"case-{number}"} for number in range(4)]
+    rubrics = [
+        {"name": name, "scale": "binary", "instructions": name, "criteria": ["Is it kind?", "Is it true?"]}
+        for name in ("rubric-a", "rubric-b")
+    ]
+    with MockServer(YES, pages=serving("library")) as server:
+        grade(cases, rubrics, judge=judge_at(server), cache=False)
+    sent = [re.findall(r"rubric-\w|case-\d", str(request.body["messages"])) for request in server.requests]
+    assert [both for both in sent if len(both) == 2] == [
+        [rubric["name"], case["output"]] for rubric in rubrics for case in cases for _ in rubric["criteria"]
+    ]
+
+
+@pytest.mark.parametrize(("name", "options"), [("m", {"concurrency": 4}), ("m-cloud", {})])
+def test_ollama_gets_calls_together_if_the_user_says_so_or_the_model_is_remote(name, options):
+    with MockServer(YES, pages=serving("library", name), delay=0.1) as server:
+        read_all(judge_at(server, **options), [READ] * 4)
+    assert server.most_in_flight > 1
 
 
 def test_a_server_that_is_not_running_stops_the_run_before_it_starts():

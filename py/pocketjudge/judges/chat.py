@@ -58,6 +58,11 @@ class _Served(Struct):
         # Ollama lists its models as the library's, each with the time when it was last pulled.
         return {"vllm": self.root or "", "library": str(self.created)}.get(self.owned_by or "", "")
 
+    @property
+    def takes_one_at_a_time(self) -> bool:
+        """Ollama does unless it is set otherwise, or passes the calls on to its cloud."""
+        return self.owned_by == "library" and not self.id.endswith("cloud")
+
 
 class _Models(Struct):
     data: list[_Served]
@@ -78,6 +83,7 @@ class ChatJudge:
         self._kind, self._model, self._transport = kind, model, transport
         self._chosen_concurrency = concurrency
         self.concurrency = concurrency or DEFAULT_CONCURRENCY
+        self._one_at_a_time = False
         self._info: JudgeInfo | None = None
         self._dialect = Dialect(model)
         self._turns: asyncio.Semaphore | None = None
@@ -94,6 +100,7 @@ class ChatJudge:
             self._dialect = Dialect(self._model, "openai" if hosted else served.owned_by or "")
             if served.owned_by == "llamacpp" and not self._chosen_concurrency:
                 self.concurrency = await self._slots()
+            self._one_at_a_time = served.takes_one_at_a_time and not self._chosen_concurrency
         return info
 
     async def can_read(self) -> bool:
@@ -130,7 +137,9 @@ class ChatJudge:
         await self._transport.close()
 
     def _turn(self) -> asyncio.Semaphore:
-        self._turns = self._turns or asyncio.Semaphore(self.concurrency)
+        # Calls wait here in order. In the server's own queue, other cases would come between one case's
+        # questions and push its text out of the cache. Cases that wait together also change rubric together.
+        self._turns = self._turns or asyncio.Semaphore(1 if self._one_at_a_time else self.concurrency)
         return self._turns
 
     async def _first_token(self, messages: Iterable[Message]) -> tuple[dict[str, float], Usage]:

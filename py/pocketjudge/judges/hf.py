@@ -80,9 +80,7 @@ class HfJudge:
         if turns not in self._shared_tokens:
             if len(self._shared_tokens) > 100:
                 self._shared_tokens.clear()
-            self._shared_tokens[turns] = await self._prepared().encoder.encode_chat(
-                (*turns, Message("user", ""))
-            )
+            self._shared_tokens[turns] = await self._prepared().encoder.encode_shared(turns)
         return ids[: shared_length(self._shared_tokens[turns], ids)]
 
     async def _submit(self, request: Request) -> Any:

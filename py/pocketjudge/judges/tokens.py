@@ -87,9 +87,9 @@ class PromptEncoder:
             encoded.append(EncodedQuestion(ids, labels.ids))
         return encoded
 
-    async def encode_shared(self, prompt: ReadPrompt) -> tuple[int, ...]:
+    async def encode_shared(self, turns: Iterable[Message]) -> tuple[int, ...]:
         """The conversation with no case in it: what it shares with a question's ids, every case does."""
-        messages = self.escaped((*prompt.shared, Message("user", "")))
+        messages = self.escaped((*turns, Message("user", "")))
         return await self._encode(await self._tokenizer.render(messages))
 
     async def _encode(self, pieces: Sequence[str], reply: str = "") -> tuple[int, ...]:

@@ -162,7 +162,7 @@ class WebLLMJudge:
         questions = await encoder.encode_read(prompt)
         # What is kept depends on this prompt alone, never on the case before it: rounding differs
         # with where a prompt is split, and a grade must not change with a case's neighbours.
-        earlier = await encoder.encode_shared(prompt) if reuse else ()
+        earlier = await encoder.encode_shared(prompt.shared) if reuse else ()
         passes = []
         for question in questions:
             keep = reusable_length(earlier, question.ids) if reuse else 0
