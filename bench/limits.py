@@ -1,4 +1,4 @@
-"""Try each limit on case files under a cap, and see how cost grows below them.
+"""Try each limit on files under a cap, and see how cost grows below them.
 
 python bench/limits.py [--only refusals|growth|replies]
 
@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from oversized_files import OVERSIZED
+from oversized_files import BY_COMMAND
 from process_cost import BENCH, cost_of, cost_of_success, print_heading, print_row
 
 # Megabytes of address space, and seconds of CPU.
@@ -25,10 +25,10 @@ def refusals(folder: Path) -> bool:
     print_heading(title, "File", "CPU, s", "MB", "Message")
     (folder / "least.toml").write_text("rules = [{ min_chars = 1 }]")
     clear = True
-    for name in OVERSIZED:
+    for command, name in ((command, name) for command, files in BY_COMMAND.items() for name in files):
         cost_of_success([f"{BENCH}/oversized_files.py", name], folder)
-        cost = cost_of(["-m", "pocketjudge", "run", "cases", "--rubric", "least.toml"], folder, cap=CAP)
-        clear &= cost.status == 2 and any(word in cost.complaint for word in ("limit", "levels"))
+        cost = cost_of(["-m", "pocketjudge", *command], folder, cap=CAP)
+        clear &= cost.status == 2 and any(word in cost.complaint for word in ("limit", "nested"))
         print_row(name, f"{cost.cpu:.1f}", f"{cost.megabytes:.0f}", cost.complaint or f"exit {cost.status}")
     return clear
 

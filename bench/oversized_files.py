@@ -3,6 +3,7 @@
 import os
 import sys
 import zipfile
+from collections import ChainMap
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -63,5 +64,29 @@ OVERSIZED: dict[str, Callable[[], None]] = {
     ),
 }
 
+_RUN = '{"format": "pocketjudge-run", "version": 1, "more": '
+_LIST = "rules = [{ forbid%s = ["
+# Rubrics, runs and calibrations, under the words that open each.
+OTHERS: dict[tuple[str, ...], dict[str, Callable[[], None]]] = {
+    ("check", "--rubric", "cases"): {
+        "A rubric of 300 MB": partial(text, "", "Fine?\n", 50 * MILLION),
+        "A rubric of 150,000 criteria": partial(text, "", "Fine?\n", 150_000),
+        "A rubric of 200,000 rules": partial(text, _LIST % "", '"x",', 200_000, "] }]"),
+        "A rubric of 9,000 patterns": partial(text, _LIST % "_pattern", '"x",', 9000, "] }]"),
+        "A pattern of 900,000 characters": partial(text, _LIST % "_pattern" + '"', "x", 900_000, '"] }]'),
+        "A rubric nested 900,000 deep": partial(text, "name = ", "[", 900_000),
+        "A TOML key of 400,000 parts": partial(text, 'name = "x"\n', "a.", 400_000, "a = 1"),
+    },
+    ("agree", "cases"): {
+        "A run with a line of 300 MB": partial(text, _RUN + '"', "x", 300 * MILLION, '"}\n'),
+        "A run nested 10 million deep": partial(text, _RUN, "[", 10 * MILLION),
+    },
+    ("apply", "run", "--out", "copy", "--calibration", "cases"): {
+        "A calibration of 300 MB": partial(text, "", " ", 300 * MILLION),
+        "A calibration nested 10 million deep": partial(text, "", "[", 10 * MILLION),
+    },
+}
+BY_COMMAND = {("run", "cases", "--rubric", "least.toml"): OVERSIZED, **OTHERS}
+
 if __name__ == "__main__":
-    OVERSIZED[sys.argv[1]]()
+    ChainMap(*BY_COMMAND.values())[sys.argv[1]]()

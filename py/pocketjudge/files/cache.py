@@ -24,10 +24,10 @@ def _set_up(database: sqlite3.Connection) -> None:
     if version > VERSION:
         raise sqlite3.DatabaseError(f"it is of version {version}, and this release reads up to {VERSION}")
     database.execute("PRAGMA synchronous = NORMAL")
+    # SQLite does not always wait its turn to change the journal, and the cache works with either.
+    with suppress(sqlite3.OperationalError):
+        database.execute("PRAGMA journal_mode = WAL")
     if version < VERSION:
-        # SQLite does not wait its turn to change the journal. Whoever holds the lock is doing just that.
-        with suppress(sqlite3.OperationalError):
-            database.execute("PRAGMA journal_mode = WAL")
         database.execute("CREATE TABLE IF NOT EXISTS verdicts (key BLOB PRIMARY KEY, value BLOB NOT NULL)")
         database.execute(f"PRAGMA user_version = {VERSION}")
 

@@ -85,7 +85,7 @@ def as_instructions(prompt: str, pairwise: bool = False) -> str:
     kept = []
     for line in _REPLY_FORMAT.sub("", prompt).splitlines():
         marked = _VARIABLE.sub(lambda found: "\0" if _field(found[1] or found[2]) else found[0], line.strip())
-        if not (_PRESENTING_LINE.fullmatch(marked) and re.search(r"(?:^|[:>=\-] *)[\"'`*\[( ]*\0", marked)):
+        if not (_PRESENTING_LINE.fullmatch(marked) and re.search(r"(?:^|[:>=\-])[\"'`*\[( ]*+\0", marked)):
             kept.append(_VARIABLE.sub(spoken, line).rstrip())
     return re.sub(r"\n{3,}", "\n\n", "\n".join(kept)).strip()
 
