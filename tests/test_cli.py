@@ -165,7 +165,7 @@ def test_a_judge_that_fails_its_check_passes_no_gate(cli, server):
     done = cli(*command(server, "--no-cache", "--min-pass-rate", "0.5", "--out", "run"))
     assert (done.status, "failed its check" in done.out) == (4, True)
     assert cli("check", *command(server, "--no-cache", "--json")[2:]).json["state"] == "failed"
-    assert cli("compare", "run", "run").status == 4
+    assert cli("compare", "run", "run").status == cli("trend", ".").status == 4
 
 
 def test_an_unchanged_run_costs_no_call_the_next_night(cli, server):

@@ -12,6 +12,7 @@ from pocketjudge.browser.open_run import RunPath
 from pocketjudge.browser.plans import Plan
 from pocketjudge.browser.row_index import Query
 from pocketjudge.browser.rows import view_prompts, view_row
+from pocketjudge.core.labels import LEVELS
 from pocketjudge.core.prompt import PROMPT_VERSION
 from pocketjudge.core.readiness import ready_cases
 from pocketjudge.core.summary import Summary
@@ -19,7 +20,7 @@ from pocketjudge.core.value import Value
 from pocketjudge.core.words import CHECK_WORDS
 from pocketjudge.files import exports
 from pocketjudge.files.run_file import RunFile
-from pocketjudge.trust.human import LEVELS, label_scale
+from pocketjudge.trust.human import label_scale
 
 _CHARACTERS_IN_A_CELL = 240
 

@@ -7,6 +7,7 @@ import msgspec
 
 from pocketjudge.cli import Exit
 from pocketjudge.cli.terminal import complain, print_json, say, table
+from pocketjudge.core.check import Check
 from pocketjudge.core.errors import InputError
 from pocketjudge.core.words import CHECK_WORDS, NOTHING, number, percent
 from pocketjudge.files.run_file import RunFile
@@ -27,12 +28,12 @@ def compare(baseline_path: Path, path: Path, as_json: bool) -> Exit:
         _print_comparison(found)
     if found.regression:
         return Exit.GATE_FAILED
-    return Exit.GRADING_ERRORS if found.outcome == "inconclusive" else _checked(run)
+    return Exit.GRADING_ERRORS if found.outcome == "inconclusive" else _checked(run.check)
 
 
-def _checked(run: RunFile) -> Exit:
+def _checked(check: Check | None) -> Exit:
     """A judge that cannot tell good from bad would show no drop either."""
-    if run.check and run.check.state == "failed":
+    if check and check.state == "failed":
         complain(CHECK_WORDS["failed"])
         return Exit.CHECK_FAILED
     return Exit.FINE
@@ -72,7 +73,15 @@ def trend(folder: Path, as_json: bool) -> Exit:
     paths = [path for path in sorted(folder.iterdir()) if not path.name.startswith(".") and is_run_file(path)]
     if not paths:
         raise InputError(f"{folder} holds no run files.")
-    found = trends.trend(_opened(paths))
+    checks: list[Check | None] = []
+
+    def opened() -> Iterator[RunFile]:
+        for path in paths:
+            with RunFile.open(path) as run:
+                checks.append(run.check)
+                yield run
+
+    found = trends.trend(opened())
     if as_json:
         print_json(msgspec.structs.asdict(found) | {"runs": [path.name for path in paths]})
     else:
@@ -94,14 +103,7 @@ def trend(folder: Path, as_json: bool) -> Exit:
             say(note)
     if found.alert:
         return Exit.GRADING_ERRORS if found.alert.kind == "errors" else Exit.GATE_FAILED
-    with RunFile.open(paths[found.points[-1].index]) as latest:
-        return _checked(latest)
-
-
-def _opened(paths: list[Path]) -> Iterator[RunFile]:
-    for path in paths:
-        with RunFile.open(path) as run:
-            yield run
+    return _checked(checks[found.points[-1].index])
 
 
 def _plotted(point: trends.Point) -> str:

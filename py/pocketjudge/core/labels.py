@@ -8,6 +8,8 @@ from pocketjudge.core.case import Case, HumanLabel
 from pocketjudge.core.result import Score
 from pocketjudge.core.rubric import LIKERT_HIGH, LIKERT_LOW, Criterion
 
+LEVELS = {"likert": ("1", "2", "3", "4", "5"), "binary": ("no", "yes"), "pairwise": ("a", "tie", "b")}
+
 _WORDS: dict[str, HumanLabel] = {
     **dict.fromkeys(("true", "t", "yes", "y", "correct", "right", "\u2713", "\u2714"), True),
     **dict.fromkeys(("false", "f", "no", "n", "incorrect", "wrong", "\u2717", "\u2718"), False),

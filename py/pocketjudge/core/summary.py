@@ -9,13 +9,13 @@ import msgspec
 from pocketjudge.core.check import Check, CheckState
 from pocketjudge.core.intervals import Interval, RateTally
 from pocketjudge.core.judge import Usage
+from pocketjudge.core.labels import LEVELS
 from pocketjudge.core.result import CriterionResult, Result, Row, Score, Status
 from pocketjudge.core.rubric import Criterion, Rubric, Scale, keyed_criteria
 from pocketjudge.core.scoring import share_of
 from pocketjudge.core.value import Value
 
 _METRIC_BINS = ("0-0.2", "0.2-0.4", "0.4-0.6", "0.6-0.8", "0.8-1")
-_BINS = {"likert": ("1", "2", "3", "4", "5"), "binary": ("no", "yes"), "pairwise": ("a", "tie", "b")}
 
 
 class CriterionSummary(Value, frozen=True):
@@ -107,7 +107,7 @@ def score_bin(criterion: Criterion, score: Score) -> str:
         return score
     if criterion.metric:
         return _METRIC_BINS[min(int(score * 5), 4)]
-    return _BINS["binary"][int(score)] if criterion.scale == "binary" else str(score)
+    return LEVELS["binary"][int(score)] if criterion.scale == "binary" else str(score)
 
 
 class _CriterionTally:
@@ -130,7 +130,7 @@ class _CriterionTally:
     def summary(self) -> CriterionSummary:
         scale, outcomes, graded = self._criterion.scale, self._outcomes.summary(), self._bins.total()
         pairwise = scale == "pairwise"
-        names = _METRIC_BINS if self._criterion.metric and not pairwise else _BINS[scale]
+        names = _METRIC_BINS if self._criterion.metric and not pairwise else LEVELS[scale]
         return CriterionSummary(
             scale=scale,
             graded=graded,

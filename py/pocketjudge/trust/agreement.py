@@ -7,13 +7,14 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from pocketjudge.core.intervals import Interval, RateTally
+from pocketjudge.core.labels import LEVELS
 from pocketjudge.core.result import CriterionResult, Score
 from pocketjudge.core.rubric import Criterion, Scale
 from pocketjudge.core.run import Run
 from pocketjudge.core.value import Value
 from pocketjudge.core.words import counted, percent
 from pocketjudge.trust import statistics
-from pocketjudge.trust.human import LEVELS, LabelReader, criteria_of, label_passes, label_scale, level
+from pocketjudge.trust.human import LabelReader, criteria_of, label_passes, label_scale, level
 from pocketjudge.trust.rescoring import held_out_result
 from pocketjudge.trust.statistics import rounded, rounded_interval
 

@@ -20,6 +20,7 @@ from pocketjudge.core.calibration import (
 )
 from pocketjudge.core.case import Case
 from pocketjudge.core.intervals import Z_95
+from pocketjudge.core.labels import LEVELS
 from pocketjudge.core.result import Score, Verdict
 from pocketjudge.core.rubric import Criterion, Rubric, keyed_criteria
 from pocketjudge.core.run import Run
@@ -29,7 +30,7 @@ from pocketjudge.core.value import Value
 from pocketjudge.core.words import counted, percent
 from pocketjudge.trust import statistics
 from pocketjudge.trust.fitting import Examples
-from pocketjudge.trust.human import LEVELS, LabelReader, criteria_of, level
+from pocketjudge.trust.human import LabelReader, criteria_of, level
 from pocketjudge.trust.statistics import Floats, Ints, rounded
 
 MIN_LABELS = 20

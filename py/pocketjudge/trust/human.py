@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Mapping
 
 from pocketjudge.core.case import Case
-from pocketjudge.core.labels import human_label, label_score
+from pocketjudge.core.labels import LEVELS, human_label, label_score
 from pocketjudge.core.result import Score
 from pocketjudge.core.rubric import LIKERT_LOW, Criterion, keyed_criteria
 from pocketjudge.core.run import Run
 from pocketjudge.core.scoring import passes
 from pocketjudge.core.words import counted
 
-LEVELS = {"likert": ("1", "2", "3", "4", "5"), "binary": ("no", "yes"), "pairwise": ("a", "tie", "b")}
 _WANTED = {"likert": "a score from 1 to 5", "binary": "yes or no", "pairwise": "a, b or tie"}
 
 

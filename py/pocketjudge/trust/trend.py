@@ -7,6 +7,8 @@ from zlib import crc32
 
 import numpy as np
 
+from pocketjudge.core.basis import Basis
+from pocketjudge.core.calibration import Calibration
 from pocketjudge.core.errors import InputError
 from pocketjudge.core.intervals import Interval, RateTally
 from pocketjudge.core.run import Run
@@ -72,20 +74,22 @@ def trend(runs: Iterable[Run]) -> Trend:
     nights = sorted((_read(index, run) for index, run in enumerate(runs)), key=lambda night: night.created)
     if not nights:
         raise InputError("There are no runs to chart.")
-    setups: list[Setup] = []
+    ways: list[tuple[Basis, Calibration | None]] = []
     history: dict[int, list[_Night]] = defaultdict(list)
     points: list[Point] = []
     notes = []
     for night in nights:
-        differences = [setup_differences(setup, night.setup) for setup in setups]
-        series = differences.index([]) if [] in differences else len(setups)
-        if series == len(setups):
-            setups.append(night.setup)
-            if differences:
+        # As `setup_differences` tells them apart, with each rubric digested once.
+        way = Basis.of(night.setup), night.setup.calibration
+        if way not in ways:
+            ways.append(way)
+            if points:
+                differences = setup_differences(history[points[-1].series][0].setup, night.setup)
                 notes.append(
                     f"The run of {night.created[:10]} starts a series of its own, not compared with the "
-                    f"others. What differs: {'; '.join(differences[points[-1].series])}."
+                    f"others. What differs: {'; '.join(differences)}."
                 )
+        series = ways.index(way)
         history[series].append(night)
         rate, interval = rounded(night.rate), rounded_interval(night.interval)
         figures = night.graded, night.errors, night.pending, rate, interval
