@@ -44,7 +44,7 @@ def main() -> None:
     for source in ORDINARY:
         searches = compile_pattern(source).is_in, re.compile(source).search
         ours, bare = (microseconds(search, ANSWER, 500) for search in searches)
-        print_row(code(source), f"{ours:.0f}", f"{ours / bare:.1f}x")
+        print_row(code(source), f"{ours:.0f}", f"{ours / bare:.2g}x")
     print_heading("5,000 a's and a !", "Pattern", "CPU, milliseconds")
     for source in RUNAWAY:
         taken = microseconds(compile_pattern(source).is_in, "a" * 5000 + "!", 1)

@@ -2,6 +2,7 @@
 
 import random
 import re
+from contextlib import suppress
 
 import pytest
 
@@ -68,6 +69,14 @@ def test_everyday_patterns(source, holds, lacks):
 )
 def test_patterns_that_hang_re_get_their_answer(source):
     assert not compile_pattern(source).is_in("a" * 5000 + "!")
+
+
+@pytest.mark.parametrize("source", [r"(a*)*b", r"(a|a)*b", r"(?:a?){30}a{30}b", r"(?:(a)|a){0,60}\1b"])
+def test_at_no_length_is_a_runaway_pattern_left_to_re(source, monkeypatch):
+    monkeypatch.setattr("pocketjudge.core.patterns.search.STEPS", 2000)
+    for length in range(0, 70, 3):
+        with suppress(TooCostly):
+            assert not compile_pattern(source).is_in("a" * length)
 
 
 def test_an_ordinary_pattern_works_on_a_very_long_output():

@@ -19,25 +19,27 @@ __all__ = ["MAX_PATTERNS", "Pattern", "TooCostly", "compile_pattern"]
 
 MAX_PATTERNS = 500
 
-# With more comparisons than this at each position, sets of positions are the quicker way.
-_CHEAP = 2000
-
 
 class Pattern(NamedTuple):
     whole: re.Pattern[str]
     tree: Node
-    comparisons: float
     needs_backtracking: bool
 
     def is_in(self, text: str) -> bool:
         """Raise TooCostly if the steps run out, which depends on the pattern and the text alone."""
         search = Search(text)
-        if self.needs_backtracking:
-            if not search.affords(WorstCase(search).of(self.tree).comparisons):
+        if not search.affords(_comparisons(self.tree, 1 << len(text).bit_length())):
+            if not self.needs_backtracking:
+                return PositionSets(search).finds(self.tree)
+            # Our own backtracking is slow, so a closer look at this text is worth its cost.
+            if not search.affords(WorstCase(len(text) + 1, search).of(self.tree).comparisons):
                 return Backtracking(search).finds(self.tree)
-        elif not (self.comparisons <= _CHEAP and search.affords(self.comparisons)):
-            return PositionSets(search).finds(self.tree)
         return self.whole.search(text) is not None
+
+
+@lru_cache(maxsize=16 * MAX_PATTERNS)
+def _comparisons(tree: Node, length: int) -> float:
+    return WorstCase(length).of(tree).comparisons
 
 
 @lru_cache(maxsize=4 * MAX_PATTERNS)
@@ -47,8 +49,7 @@ def compile_pattern(source: str, match_case: bool = True) -> Pattern:
     parser = Parser()
     try:
         tree = parser.parse(source, flags)
-        comparisons = WorstCase().of(tree).comparisons
-        return Pattern(re.compile(source, flags), tree, comparisons, parser.needs_backtracking)
+        return Pattern(re.compile(source, flags), tree, parser.needs_backtracking)
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
     except (re.error, OverflowError) as error:

@@ -26,11 +26,10 @@ class Cost(NamedTuple):
 
 
 class WorstCase:
-    """With no search given, the bound holds for any text."""
+    """For any text that is shorter than `length`; or, more closely, for the text of one search."""
 
-    def __init__(self, search: Search | None = None) -> None:
-        self._search = search
-        self._length = len(search.text) + 1 if search else math.inf
+    def __init__(self, length: int, search: Search | None = None) -> None:
+        self._length, self._search = length, search
 
     def of(self, node: Node) -> Cost:
         match node:
@@ -62,9 +61,7 @@ class WorstCase:
                 return Cost(1, self._length)
 
     def _rounds(self, repeat: Repeat) -> int:
-        if self._search is None:
-            return repeat.most
-        if isinstance(body := repeat.body, Rigid) and body.is_one_character:
+        if self._search and isinstance(body := repeat.body, Rigid) and body.is_one_character:
             self._search.scan(body.comparisons)
             return min(repeat.most, max(map(len, body.finder.findall(self._search.text)), default=0))
-        return min(repeat.most, repeat.least + len(self._search.text) + 1)
+        return min(repeat.most, repeat.least + self._length)
