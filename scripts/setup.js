@@ -75,8 +75,9 @@ function installPythonPackages(purpose, requirements) {
   once(join(venv, `.installed-${purpose}`), "pyproject.toml", () => {
     console.log(`Installing Python's ${purpose} tools in .venv`);
     if (!existsSync(join(venv, ".installed-build"))) run(systemPython(), ["-m", "venv", venv]);
-    // Compiling every module would take longer than the install, and few are ever imported.
-    const options = ["--quiet", "--disable-pip-version-check", "--no-compile"];
+    const options = ["--quiet", "--disable-pip-version-check"];
+    // Few modules are ever imported, so it is quicker to let Python compile those, where it may.
+    if (!process.env.PYTHONDONTWRITEBYTECODE) options.push("--no-compile");
     run(python, ["-m", "pip", "install", ...options, ...requirements]);
   });
 }
