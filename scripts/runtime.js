@@ -19,18 +19,23 @@ function publish(kind, files) {
   return folder;
 }
 
-/** Only the same Python can write its bytecode, so Pyodide itself compiles it, once for each version. */
-async function compiledStandardLibrary() {
-  const script = readFileSync(join(root, "scripts", "compile_stdlib.py"), "utf8");
-  const version = digest(script, readFileSync(join(pyodidePackage, "package.json")));
-  const path = join(root, "build", "stdlib", version, "python_stdlib.zip");
+const compilerSource = readFileSync(join(root, "scripts", "compile_archive.py"), "utf8");
+const compilerVersion = digest(compilerSource, readFileSync(join(pyodidePackage, "package.json")));
+let compiler;
+
+/** Only the same Python can write its bytecode, so Pyodide itself compiles each archive, once. */
+async function compiled(archive) {
+  const content = readFileSync(archive);
+  const folder = join(root, "build", "bytecode", basename(archive));
+  const path = join(folder, digest(compilerVersion, content), basename(archive));
   if (!existsSync(path)) {
-    console.log("Compiling Python's standard library");
-    const { loadPyodide } = await import("pyodide");
-    const pyodide = await loadPyodide();
-    pyodide.runPython(script);
+    console.log(`Compiling ${basename(archive)}`);
+    compiler ??= await (await import("pyodide")).loadPyodide();
+    compiler.FS.writeFile("/tmp/original.zip", content);
+    compiler.runPython(`${compilerSource}\ncompile_archive("/tmp/original.zip", "/tmp/compiled.zip")`);
+    rmSync(folder, { recursive: true, force: true });
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, pyodide.FS.readFile("/tmp/compiled.zip"));
+    writeFileSync(path, compiler.FS.readFile("/tmp/compiled.zip"));
   }
   return path;
 }
@@ -42,14 +47,13 @@ export async function layOutRuntime() {
 
   const pyodide = publish("pyodide", [
     ...PYODIDE_FILES.map((name) => join(pyodidePackage, name)),
-    await compiledStandardLibrary(),
+    await compiled(join(pyodidePackage, "python_stdlib.zip")),
   ]);
   const groups = JSON.parse(run(python, ["scripts/wheels.py"], { stdio: ["ignore", "pipe", "inherit"] }));
-  const wheels = Object.fromEntries(
-    Object.entries(groups).map(([group, files]) => [
-      group,
-      files.map((file) => publish("wheels", [file]) + basename(file)),
-    ]),
-  );
+  const wheels = {};
+  for (const [group, files] of Object.entries(groups)) {
+    wheels[group] = [];
+    for (const file of files) wheels[group].push(publish("wheels", [await compiled(file)]) + basename(file));
+  }
   writeFileSync(join(root, "build", "runtime.json"), JSON.stringify({ pyodide, wheels }, null, 2));
 }

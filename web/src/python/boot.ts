@@ -6,7 +6,7 @@ import type { PyodideAPI } from "pyodide";
 export type WheelGroup = "files" | "excel" | "reports" | "forms" | "numpy" | "pytest";
 
 /** Paths from the site's root, written by the build. */
-declare const RUNTIME: { pyodide: string; wheels: Record<WheelGroup | "boot", string[]> };
+declare const RUNTIME: { pyodide: string; wheels: Record<WheelGroup | "boot" | "installer", string[]> };
 
 export interface BootedPython {
   pyodide: PyodideAPI;
@@ -15,7 +15,8 @@ export interface BootedPython {
 }
 
 // A worker's script is in assets/, one level below the site's root.
-const onSite = (path: string) => new URL(`../${path}`, self.location.href).href;
+const script = import.meta.url;
+const onSite = (path: string) => new URL(`../${path}`, script).href;
 
 /**
  * Pyodide only logs a failure to start its WebAssembly, and then waits for ever. This rejects instead.
@@ -53,6 +54,8 @@ export async function bootPython(): Promise<BootedPython> {
   const installs = new Map<WheelGroup, Promise<void>>();
   async function installNow(group: WheelGroup) {
     try {
+      // The first screen needs no more than the boot's wheels, so it does not wait for micropip.
+      if (!pyodide.loadedPackages.micropip) await pyodide.loadPackage(RUNTIME.wheels.installer.map(onSite));
       const urls = pyodide.toPy(RUNTIME.wheels[group].map(onSite));
       await pyodide.pyimport("micropip").install.callKwargs(urls, { deps: false });
     } catch (error) {
