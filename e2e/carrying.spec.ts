@@ -5,22 +5,9 @@ import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { python } from "../scripts/setup.js";
 import { expect } from "./fixtures";
-import {
-  button,
-  download,
-  grade,
-  jsonLines,
-  openFile,
-  region,
-  results,
-  rows,
-  rubricBox,
-  step,
-} from "./grading";
+import { button, download, grade, jsonLines, openFile, region, results, rows, step } from "./grading";
 import { useScriptedEngine } from "./scripted/engine";
-import { test, useServer } from "./server";
-
-const RUBRIC = 'scale = "binary"\n[[criteria]]\nname = "correct"\nquestion = "Is it correct?"\n';
+import { RUBRIC, test, useServer } from "./server";
 
 const runPython = (...args: string[]) =>
   execFileSync(python, args, { encoding: "utf8", env: { ...process.env, PYTHONPATH: "py" } });
@@ -113,25 +100,4 @@ test("imported runs show their trend's alert, and a comparison leads to its rows
   await expect(rows(page)).toHaveText(Array(15).fill(/^q[45]\dfail/));
   await page.goBack();
   await expect(region(page, "Comparison")).toContainText("Regression");
-});
-
-test("Resume is offered for a case that failed one rubric and had an error in another", async ({
-  page,
-  server,
-}) => {
-  server.before = (turn) => (turn.includes("Paris") ? 503 : undefined);
-  await page.goto("./#/grade");
-  await openFile(page, "one.csv", "output\nParis.\n");
-  await useServer(page, server.url);
-  await page.getByRole("radio", { name: /^Write/ }).check();
-  await rubricBox(page).fill(RUBRIC);
-  await button(page, "Add another rubric").click();
-  await grade(page, '[[rules]]\nforbid = "Paris"');
-  await expect(rows(page)).toHaveText([/^1fail.*HTTP 503/]);
-
-  server.before = () => undefined;
-  await button(page, "Resume").click();
-  await expect(rows(page)).toHaveText([/^1fail.*yes$/]);
-  await expect(results(page)).toContainText("Finished: 1 of 1 done");
-  await expect(button(page, "Resume")).toHaveCount(0);
 });

@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { courseFile, exerciseIn } from "./exercise";
 import { expect, test } from "./fixtures";
 
@@ -67,6 +67,7 @@ test("in the browser too, every starter fails and every solution passes", async 
 
 test("loops, floods and crashes are stopped, and the draft is kept", async ({ page }) => {
   const { editor, output, press, start, run } = exerciseIn(page);
+  await page.clock.install();
   await page.goto("#/course/scaffolding");
 
   await start("print('looping')\nwhile True: pass");
@@ -75,7 +76,9 @@ test("loops, floods and crashes are stopped, and the draft is kept", async ({ pa
   await expect(output).toContainText("Stopped.");
   await expect(editor).toContainText("while True: pass");
 
+  await expect(page.getByText("Python is ready")).toBeVisible();
   await press("Check");
+  await page.clock.fastForward("00:10");
   await expect(output).toContainText("Stopped after 10 seconds");
   expect(await run("while True: print('spam')")).toContain("printed more than 50,000 characters");
   expect(await run("import os\nos._exit(1)")).toContain("Python stopped");
@@ -137,11 +140,9 @@ test("stored work opens, follows another tab, and a newer format is left alone",
 }) => {
   const newer = '{"version":2,"drafts":["later"]}';
   await page.goto("#/nowhere");
-  await page.evaluate((newer) => {
-    localStorage["pocketjudge.course.trust"] =
-      '{"version":1,"draft":"kept = 1","hintsShown":2,"passed":true}';
-    localStorage["pocketjudge.course.scaffolding"] = newer;
-  }, newer);
+  const sample = JSON.parse(readFileSync(new URL("stored/course-1.json", import.meta.url), "utf8"));
+  const stored = { ...sample.localStorage, "pocketjudge.course.scaffolding": newer };
+  await page.evaluate((stored) => void Object.assign(localStorage, stored), stored);
   const { editor, write } = exerciseIn(page);
   await page.goto("#/course/trust");
   await expect(editor).toHaveText("kept = 1");
@@ -154,8 +155,8 @@ test("stored work opens, follows another tab, and a newer format is left alone",
 
   await page.goto("#/course/scaffolding");
   await expect(editor).toContainText("TODO");
+  await expect(page.getByText("saved this exercise in format version 2")).toBeVisible();
   await write("x = 1");
-  await expect(page.getByText("A newer release of this page saved work here")).toBeVisible();
   expect(await page.evaluate(() => localStorage["pocketjudge.course.scaffolding"])).toBe(newer);
 });
 

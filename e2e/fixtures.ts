@@ -10,15 +10,24 @@ export async function blockOtherHosts(context: BrowserContext) {
   return tried;
 }
 
-/** A test fails if its page asks another host for anything, or lets an exception go uncaught. */
-export const test = base.extend({
-  context: async ({ context }, use) => {
-    const tried = await blockOtherHosts(context);
+/** The growing list of what the content security policy has refused. */
+export function watchPolicy(context: BrowserContext) {
+  const refused: string[] = [];
+  context.on("console", (line) => /Content Security Policy/.test(line.text()) && refused.push(line.text()));
+  return refused;
+}
+
+/** A test fails if its page asks another host for anything, breaks its policy, or lets an exception go uncaught. */
+export const test = base.extend<{ triesThePolicy: boolean }>({
+  triesThePolicy: [false, { option: true }],
+  context: async ({ context, triesThePolicy }, use) => {
+    const [tried, refused] = [await blockOtherHosts(context), watchPolicy(context)];
     const uncaught: string[] = [];
     context.on("weberror", (event) => uncaught.push(String(event.error())));
     await use(context);
     expect(tried, "requests to other hosts").toEqual([]);
     expect(uncaught, "uncaught exceptions").toEqual([]);
+    if (!triesThePolicy) expect(refused, "refusals by the content security policy").toEqual([]);
   },
 });
 

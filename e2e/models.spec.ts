@@ -184,3 +184,45 @@ test("a host's model is listed and loaded when the host is gone", async ({ page,
   await button(page, "Judge live").click();
   await expect(liveVerdict(page)).toContainText("score: 4/5");
 });
+
+test("the judge's check shows its progress, and a loaded model can be measured", async ({
+  page,
+  context,
+}) => {
+  await useScriptedEngine(context, { holdOn: "Control three." });
+  // Full storage must not cost a model that has loaded.
+  await page.addInitScript(() => {
+    Storage.prototype.setItem = () => {
+      throw new DOMException("", "QuotaExceededError");
+    };
+  });
+  const controls = ["one", "two", "three", "four"].map(
+    (word, at) => `[[controls]]\noutput = "Control ${word}."\nhuman = { clear = ${at % 2 ? 1 : 5} }\n`,
+  );
+  await page.goto("./#/grade");
+  await openFile(page, "five.jsonl", FIVE_ROWS);
+  await grade(page, `[[criteria]]\nname = "clear"\nquestion = "Is it clear?"\n${controls.join("")}`);
+  await expect(results(page)).toContainText("Checking the judge: 2 of 4 controls tried");
+  await release(page);
+  await expect(results(page)).toContainText("Finished: 5 of 5 done");
+  await expect(page.getByText("storage is full")).toBeVisible();
+
+  await step(page, "Set up");
+  await button(page, "Measure this device").click();
+  await expect(page.getByRole("dialog")).toContainText(/scripted.*8 short cases.*Read4.*times Read's steps/);
+});
+
+test("where storage is refused, the picker says so and Run still works", async ({ page, context }) => {
+  await useScriptedEngine(context);
+  await page.addInitScript(() => {
+    const refuse = () => {
+      throw new DOMException("Access is denied.", "SecurityError");
+    };
+    Object.defineProperty(window, "localStorage", { get: refuse });
+    for (const name of ["keys", "open", "match"]) CacheStorage.prototype[name] = async () => refuse();
+  });
+  await page.goto("./");
+  await expect(picker(page)).toContainText("refuses to store a model");
+  await button(page, "Run").click();
+  await expect(page.getByRole("region", { name: "Scores" })).toContainText("[5, 2]");
+});

@@ -7,11 +7,21 @@ import type { Page } from "@playwright/test";
 import { test as base } from "./fixtures";
 
 export const REASONING = "private musings";
+/** One that its judge can grade. */
+export const RUBRIC = `# My own note.
+scale = "binary"
+
+[[criteria]]
+name = "correct"
+question = "Is it correct?"
+`;
 
 export interface Server {
   url: string;
   cors: boolean;
   key?: string;
+  /** Every request, of any kind. */
+  heard: string[];
   /** The last user turn of each completion that was asked for. */
   asked: string[];
   /** Called before each completion. It may wait, or give an error status. */
@@ -37,8 +47,9 @@ function completion({ messages, max_tokens }) {
 export const test = base.extend<{ server: Server }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
   server: async ({}, use) => {
-    const server: Server = { url: "", cors: true, asked: [], before: () => undefined };
+    const server: Server = { url: "", cors: true, heard: [], asked: [], before: () => undefined };
     const http = createServer(async (request, response) => {
+      server.heard.push(`${request.method} ${request.url}`);
       const send = (status, body = {}) =>
         response.writeHead(status, { "retry-after": "0.05" }).end(JSON.stringify(body));
       if (server.cors) {

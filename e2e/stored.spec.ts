@@ -2,8 +2,11 @@
 
 import { readFileSync } from "node:fs";
 import { expect } from "./fixtures";
-import { button, region, results, rows, rubricBox, step } from "./grading";
+import { button, grade, openFile, region, results, rows, rubricBox, step } from "./grading";
+import { useScriptedEngine } from "./scripted/engine";
 import { test, useServer } from "./server";
+
+const sample = (name: string) => readFileSync(new URL(`stored/${name}.json`, import.meta.url), "utf8");
 
 /** Runs in the page. Bytes are given as `{utf8}`. */
 async function store(sample: string) {
@@ -27,7 +30,7 @@ test("version 1 of the workbench's storage gives back its run, labels, cases and
   server,
 }) => {
   await page.goto("./icon.svg");
-  await page.evaluate(store, readFileSync(new URL("stored/workbench-1.json", import.meta.url), "utf8"));
+  await page.evaluate(store, sample("workbench-1"));
   const labelled = [/^frpass.*Paris.*label: yes/, /^itpass.*Milan.*≠ label: no/];
 
   await page.goto("./#/grade/history");
@@ -42,4 +45,34 @@ test("version 1 of the workbench's storage gives back its run, labels, cases and
   await button(page, "Grade 2 cases").click();
   await expect(results(page)).toContainText(/capitals 2.*Finished/);
   await expect(rows(page)).toHaveText(labelled);
+});
+
+test("what a newer release stored is refused by its version, and left alone", async ({ page, context }) => {
+  await useScriptedEngine(context);
+  await page.goto("./icon.svg");
+  const newer = { "pocketjudge.workbench.v2.rubrics": "later", "pocketjudge.model.v3": "later" };
+  await page.evaluate(
+    (settings) => {
+      Object.assign(localStorage, settings);
+      return new Promise((resolve) =>
+        indexedDB.open("pocketjudge-workbench", 4).addEventListener("success", resolve),
+      );
+    },
+    { ...newer, ...JSON.parse(sample("model-1")).localStorage },
+  );
+  await page.goto("./#/grade");
+  await expect(page.getByText("your rubrics and settings in format version 2")).toBeVisible();
+  await expect(page.getByText("your choice of model in format version 3")).toBeVisible();
+  await expect(page.getByText("your runs and labels in format version 4")).toBeVisible();
+  await expect(page.getByRole("combobox", { name: "Model" })).toHaveValue("scripted-small");
+
+  await openFile(page, "later.run.jsonl", '{"format":"pocketjudge-run","version":99}\n');
+  await expect(page.getByRole("alert")).toContainText("version 99");
+  await openFile(page, "later.json", '{"version":98,"basis":{}}');
+  await expect(page.getByRole("alert")).toContainText(/ 98\b/);
+
+  await openFile(page, "one.csv", "output\nParis.\n");
+  await grade(page, "[[rules]]\nmax_words = 1");
+  await expect(rows(page)).toHaveText([/pass/]);
+  expect(await page.evaluate(() => ({ ...localStorage }))).toMatchObject(newer);
 });

@@ -13,15 +13,8 @@ import {
   rubricBox,
   step,
 } from "./grading";
-import { REASONING, test, useServer } from "./server";
+import { REASONING, RUBRIC, test, useServer } from "./server";
 
-const RUBRIC = `# My own note.
-scale = "binary"
-
-[[criteria]]
-name = "correct"
-question = "Is it correct?"
-`;
 const answers = (count: number) =>
   jsonLines(
     Array.from({ length: count }, (_, at) => ({
@@ -30,6 +23,25 @@ const answers = (count: number) =>
       output: `A ${at % 2 ? "wrong" : "right"} answer, number ${at}.`,
     })),
   );
+
+/** Runs in the page: its storage of every kind, as one text. */
+async function everythingStored() {
+  const done = (asked) =>
+    new Promise((resolve) => asked.addEventListener("success", () => resolve(asked.result)));
+  const found = [localStorage, sessionStorage, document.cookie];
+  for (const { name } of await indexedDB.databases()) {
+    const database = await done(indexedDB.open(name));
+    for (const store of database.objectStoreNames) {
+      found.push(await done(database.transaction(store).objectStore(store).getAll()));
+    }
+  }
+  for (const name of await caches.keys()) {
+    for (const response of await (await caches.open(name)).matchAll()) found.push(await response.text());
+  }
+  return JSON.stringify(found, (_, value) =>
+    value instanceof ArrayBuffer ? new TextDecoder().decode(value) : value,
+  );
+}
 
 /** Each call takes the other of two looks: light on a desktop, and dark on a phone. */
 function auditor(page: Page) {
@@ -164,8 +176,8 @@ test("a reload and a second tab lose nothing, and neither key nor reasoning is s
   await expect(results(other)).toContainText("Finished: 8 of 8 done");
   expect(server.asked).toHaveLength(1);
 
-  const stored =
-    (await download(other, "run file")) + (await page.evaluate(() => JSON.stringify(localStorage)));
+  const stored = (await download(other, "run file")) + (await page.evaluate(everythingStored));
+  expect(stored).toContain("number 7.");
   expect(stored).not.toMatch(new RegExp(`${server.key}|${REASONING}`));
   await step(page, "Set up");
   await expect(button(page, "Grade 8 cases")).toBeEnabled();
@@ -251,4 +263,25 @@ test("a server's faults and a full store are said plainly, and pairs show side b
   await expect(page.getByText("storage is full")).toHaveCount(0);
   await page.reload();
   await expect(rows(page)).toHaveText(Array(3).fill(/pass|fail/));
+});
+
+test("Resume is offered for a case that failed one rubric and had an error in another", async ({
+  page,
+  server,
+}) => {
+  server.before = (turn) => (turn.includes("Paris") ? 503 : undefined);
+  await page.goto("./#/grade");
+  await openFile(page, "one.csv", "output\nParis.\n");
+  await useServer(page, server.url);
+  await page.getByRole("radio", { name: /^Write/ }).check();
+  await rubricBox(page).fill(RUBRIC);
+  await button(page, "Add another rubric").click();
+  await grade(page, '[[rules]]\nforbid = "Paris"');
+  await expect(rows(page)).toHaveText([/^1fail.*HTTP 503/]);
+
+  server.before = () => undefined;
+  await button(page, "Resume").click();
+  await expect(rows(page)).toHaveText([/^1fail.*yes$/]);
+  await expect(results(page)).toContainText("Finished: 1 of 1 done");
+  await expect(button(page, "Resume")).toHaveCount(0);
 });

@@ -39,6 +39,20 @@ def check(rubric, judge, mode=None):
     return asyncio.run(go())
 
 
+def test_progress_counts_each_control_of_every_rubric_once():
+    texts = [BINARY + known("controls"), "Is it kind?", "Is it short?", "[[rules]]\nmax_words = 9"]
+    rubrics, seen = [parse_rubric(text, f"r{at}") for at, text in enumerate(texts)], []
+
+    async def go():
+        grader = await Grader.start(rubrics, ScriptedJudge())
+        grader.on_control = lambda *progress: seen.append(progress)
+        await grader.check()
+
+    asyncio.run(go())
+    total = 6 + len(general_cases.CONTROLS)
+    assert seen == [(done, total) for done in range(total + 1)]
+
+
 def generous(text):
     return 4 if "good" in text else 1
 

@@ -1,6 +1,7 @@
 // One browser, one page and one loaded model for all the live tests, since a load is slow.
 // A test gets the page as the last one left it, so it moves by `visit`, which does not reload.
 
+import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -15,35 +16,45 @@ import { spyOnEngine } from "./spy";
 
 interface Live {
   page: Page;
+  /** The address of the server that the model comes from. */
+  hub: string;
   /** Go to a route, such as "#/grade". */
   visit(hash: string): Promise<void>;
   /** Run `action` with the network off and the host answering nothing. */
   offline(action: () => Promise<void>): Promise<void>;
 }
 
-async function startHost() {
+/** The model is on a server of its own, as the hub's are, so the page's policy keeps WebLLM itself from it. */
+async function startHosts() {
   const { folder, library } = await testModel();
-  const record = { model_id: "test-model", model: "model", model_lib: `model/${library}` };
+  const network = { reachable: true };
+  const servers = [];
+  async function listen(serve) {
+    const server = createServer((request, response) => {
+      if (network.reachable) serve(request, response.setHeader("access-control-allow-origin", "*"));
+      else request.destroy();
+    });
+    servers.push(server);
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    return `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+  }
+  const hub = await listen(sirv(folder, { dev: true }));
+  const models = { model_list: [{ model_id: "test-model", model: hub, model_lib: hub + library }] };
   const site = sirv(process.env.POCKETJUDGE_DIST ?? "dist", { dev: true });
-  const model = sirv(folder, { dev: true });
-  const host = { url: "", reachable: true, close: () => server.close().closeAllConnections() };
-  const server = createServer((request, response) => {
-    if (!host.reachable) return request.destroy();
-    if (request.url === "/models.json") return response.end(JSON.stringify({ model_list: [record] }));
-    if (!request.url?.startsWith("/model/")) return site(request, response);
-    request.url = request.url.slice("/model".length);
-    model(request, response);
-  });
-  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
-  host.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
-  return host;
+  const url = await listen((request, response) =>
+    request.url === "/models.json" ? response.end(JSON.stringify(models)) : site(request, response),
+  );
+  const close = () => {
+    for (const server of servers) server.close().closeAllConnections();
+  };
+  return { url, hub, network, close };
 }
 
 export const test = base.extend<object, { live: Live }>({
   live: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
-      const host = await startHost();
+      const host = await startHosts();
       // A private window has too little storage for a model.
       const profile = mkdtempSync(join(tmpdir(), "pocketjudge-live-"));
       const context = await chromium.launchPersistentContext(profile, {
@@ -62,11 +73,12 @@ export const test = base.extend<object, { live: Live }>({
       );
 
       async function setReachable(reachable: boolean) {
-        host.reachable = reachable;
+        host.network.reachable = reachable;
         await context.setOffline(!reachable);
       }
       await use({
         page,
+        hub: host.hub,
         visit: async (hash) => void (await page.goto(host.url + hash)),
         async offline(action) {
           await setReachable(false);

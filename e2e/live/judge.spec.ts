@@ -1,4 +1,6 @@
 import { button, grade, jsonLines, openFile, results, rows } from "../grading";
+import { recordRequests } from "../reach";
+import { workerNamed } from "../workers";
 import { expect, test } from "./fixtures";
 import { askEngine, engineCalls } from "./spy";
 
@@ -42,8 +44,9 @@ test("a live verdict is written and parsed, even after one was stopped", async (
 });
 
 test("a file is read with Stop and Resume, as by fresh passes but with fewer tokens", async ({
-  live: { page, visit },
+  live: { page, visit, hub },
 }) => {
+  const sent = recordRequests(page.context());
   await visit("#/grade");
   await openFile(
     page,
@@ -57,6 +60,17 @@ test("a file is read with Stop and Resume, as by fresh passes but with fewer tok
   await button(page, "Resume").click();
   await expect(results(page)).toContainText("Finished");
   await expect(rows(page)).toHaveText(Array(3).fill(/^\d(pass|fail)/));
+
+  expect(sent.filter((request) => !request.startsWith("GET ") || /Paris|Cheese|Rome/.test(request))).toEqual(
+    [],
+  );
+  const fetched = (url) =>
+    fetch(url).then(
+      ({ ok }) => ok,
+      () => "refused",
+    );
+  const config = `${hub}resolve/main/mlc-chat-config.json`;
+  expect(await (await workerNamed(page, "webllm")).evaluate(fetched, config)).toBe("refused");
 
   const reads = (await engineCalls(page, "read")).slice(-2);
   const gaps: number[] = [];

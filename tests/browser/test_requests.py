@@ -52,12 +52,14 @@ def test_only_a_rubric_with_judged_criteria_needs_a_model(cases):
 
 
 def test_a_run_reports_progress_and_is_paged(cases, tmp_path, monkeypatch):
-    monkeypatch.setattr(judges, "WebLLMJudge", lambda call: ScriptedJudge(name="webllm:tiny"))
+    monkeypatch.setattr(judges, "WebLLMJudge", lambda *_: ScriptedJudge(name="webllm:tiny"))
     path, worker = tmp_path / "run", Worker()
     ask("runs.create", cases={"path": cases}, rubrics=[{"text": "Is it good?"}], path=path)
     ask("runs.grade", worker, path=path)
 
-    first = worker.events[0]["summary"]
+    controls = [event["controls"] for event in worker.events if "controls" in event]
+    assert [one["done"] for one in controls] == list(range(controls[0]["total"] + 1))
+    first = worker.events[len(controls)]["summary"]
     assert (first["cases"], first["passed"], first["pending"]) == (3, 1, 2)
     info = ask("runs.describe", path=path)
     assert (info["model"], info["summary"]["passed"], info["summary"]["failed"]) == ("tiny", 2, 1)
@@ -69,7 +71,7 @@ def test_a_run_reports_progress_and_is_paged(cases, tmp_path, monkeypatch):
 
 
 def test_a_run_of_another_judge_opens_and_exports_but_is_not_resumed(cases, tmp_path, monkeypatch):
-    monkeypatch.setattr(judges, "WebLLMJudge", lambda call: ScriptedJudge(name="webllm:tiny"))
+    monkeypatch.setattr(judges, "WebLLMJudge", lambda *_: ScriptedJudge(name="webllm:tiny"))
     path, worker = tmp_path / "run", Worker()
     graded_run(path, [Case(id="7", output="good")], "Is it good?", ScriptedJudge(name="hf:other")).close()
 

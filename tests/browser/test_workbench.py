@@ -23,9 +23,7 @@ def graded(tmp_path, monkeypatch):
     def read(text, labels):
         return {"Yes": 0.55, "No": 0.45} if "perhaps" in text else likes_good(text, labels)
 
-    monkeypatch.setattr(
-        judges, "WebLLMJudge", lambda call: ScriptedJudge(read, name="webllm:Tiny-q4f16_1-MLC")
-    )
+    monkeypatch.setattr(judges, "WebLLMJudge", lambda *_: ScriptedJudge(read, name="webllm:Tiny-q4f16_1-MLC"))
     numbers = count()
 
     def grade(records, text=None, **more):
@@ -161,7 +159,7 @@ def test_the_counts_of_a_comparison_lead_to_their_rows(graded):
 
 def test_a_failed_row_with_an_error_is_counted_once_when_it_is_tried_again(tmp_path, monkeypatch):
     judge = ScriptedJudge(write="no verdict")
-    monkeypatch.setattr(judges, "WebLLMJudge", lambda call: judge)
+    monkeypatch.setattr(judges, "WebLLMJudge", lambda *_: judge)
     monkeypatch.setattr(open_run, "_REPORT_EVERY_SECONDS", 0)
     cases, path, worker = tmp_path / "cases.csv", tmp_path / "run.jsonl", Worker()
     cases.write_text("output\n" + "".join(f"answer {number}\n" for number in range(5)))

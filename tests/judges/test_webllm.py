@@ -2,13 +2,17 @@ import asyncio
 import json
 import uuid
 from asyncio import run
+from dataclasses import replace
+from itertools import groupby
 
 import pytest
 
+from page_requests import Worker, ask
 from pocketjudge.core.errors import GradingError, JudgeError
 from pocketjudge.core.judge import Message, Question, ReadPrompt, Reply, Usage, WritePrompt
 from pocketjudge.core.reply_format import SCORE_SLOT, ReplyFormat
-from pocketjudge.judges.webllm import WebLLMJudge
+from pocketjudge.judges.webllm import WebLLMJudge, cases_at_once
+from pocketjudge.run.workers import for_each
 from toy_tokenizers import CONTROLS, ToyTokenizer
 
 
@@ -92,6 +96,41 @@ def test_reuse_is_checked_once_for_each_load_of_a_model():
     page.model["loadId"] = str(uuid.uuid4())
     run(WebLLMJudge(page).load())
     assert len(page.sent("read")) == 4
+
+
+def test_under_two_rubrics_each_start_goes_in_once_a_batch():
+    page, at_once = Page(), cases_at_once(2, "read")
+    judge = WebLLMJudge(page)
+
+    async def grade(number):
+        for rubric in ("First.", "Second."):
+            await judge.read(replace(prompt(f"Case {number}. "), shared=(Message("system", rubric),)))
+
+    async def go():
+        await judge.load()
+        page.requests.clear()
+        await for_each(range(2 * at_once), grade, at_once)
+
+    run(go())
+    starts = ["First" in page.tokenizer.decode(read["passes"][0]["ids"]) for read in page.sent("read")]
+    assert [len(list(alike)) for _, alike in groupby(starts)] == [at_once] * 4
+
+
+@pytest.mark.parametrize(
+    ("name", "flagged", "warned"),
+    [("nvidia ampere", False, False), ("", True, True), ("mesa llvmpipe", False, True)],
+)
+def test_measuring_compares_the_same_prompt_and_names_a_software_adapter(name, flagged, warned):
+    worker = Worker()
+    page = worker.call_engine = Page()
+    measured = ask("measuring.device", worker, name=name, software=flagged)
+    assert bool(measured["warning"]) == warned
+    assert [(way["steps"], way["tokens"]) for way in measured["ways"][1:]] == [(5, 14)] * 2
+    read = page.tokenizer.decode(page.sent("read")[-1]["passes"][0]["ids"])
+    *shared, _ = page.sent("chat")[1]["messages"]
+    assert len(shared) > 1
+    assert all(message["content"] in read for message in shared)
+    assert measured["ways"][0]["steps"] == 4
 
 
 def test_a_reading_sums_each_labels_spellings():

@@ -15,6 +15,7 @@ from pocketjudge.core.errors import PocketJudgeError
 MODULES: dict[str, tuple[str, ...]] = {
     "lesson": (),
     "models": (),
+    "measuring": (),
     "rubrics": ("files",),
     "cases": ("files",),
     "forms": ("files", "forms"),

@@ -1,4 +1,4 @@
-"""Carry Chat Completions requests with the browser's fetch. The other side is web/src/python/fetch.ts."""
+"""Carry Chat Completions requests with the browser's fetch, in web/src/workers/outbound.worker.ts."""
 
 import asyncio
 import random

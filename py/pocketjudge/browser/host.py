@@ -17,7 +17,7 @@ class Host(Protocol):
         """Exchange JSON with the model that was loaded when the request began: `WebLLMJudge`'s `call`."""
 
     def fetch(self, request: str) -> Awaitable[str]:
-        """Exchange JSON with the browser's fetch: see `fetching`. It is aborted when the request ends."""
+        """Exchange JSON with the browser's fetch: see `fetching`. Only a request with a `server` can."""
 
 
 def report(host: Host, event: object) -> None:

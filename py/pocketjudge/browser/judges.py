@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import msgspec
 
 from pocketjudge.browser.fetching import FetchTransport
-from pocketjudge.browser.host import Host
+from pocketjudge.browser.host import Host, report
 from pocketjudge.core.calibration import Calibration
 from pocketjudge.core.errors import InputError
 from pocketjudge.core.judge import Judge, Mode
@@ -16,7 +16,7 @@ from pocketjudge.core.rubric import Rubric
 from pocketjudge.core.value import Value
 from pocketjudge.judges.chat import ChatJudge
 from pocketjudge.judges.service import HttpFault, decode_reply
-from pocketjudge.judges.webllm import WebLLMJudge
+from pocketjudge.judges.webllm import WebLLMJudge, cases_at_once
 from pocketjudge.run.grader import Grader
 
 # A browser opens no more connections than this to one server.
@@ -28,6 +28,10 @@ class Server(Value, frozen=True):
     # Empty for a server's only model.
     model: str = ""
     key: str = ""
+
+
+class Connecting(Value, frozen=True):
+    server: Server
 
 
 class _Listed(msgspec.Struct):
@@ -54,14 +58,20 @@ async def start_grader(
     mode: Mode | None,
     calibration: Calibration | None,
 ) -> Grader:
-    judge = await _judge(server, host) if any(rubric.judged for rubric in rubrics) else None
-    return await Grader.start(rubrics, judge, mode, VERDICTS, calibration=calibration)
+    """While the judge is checked, each progress event is `{"controls": {"done", "total"}}`."""
+    judged = sum(bool(rubric.judged) for rubric in rubrics)
+    judge: Judge | None = None
+    if judged and server:
+        judge = await _server_judge(server, host)
+    elif judged:
+        judge = WebLLMJudge(host.call_engine, cases_at_once(judged, mode))
+    grader = await Grader.start(rubrics, judge, mode, VERDICTS, calibration=calibration)
+    grader.on_control = lambda done, total: report(host, {"controls": {"done": done, "total": total}})
+    return grader
 
 
-async def _judge(server: Server | None, host: Host) -> Judge:
-    if server is None:
-        return WebLLMJudge(host.call_engine)
-    names = [server.model.strip()] if server.model.strip() else await models(server, host)
+async def _server_judge(server: Server, host: Host) -> Judge:
+    names = [server.model.strip()] if server.model.strip() else await _model_names(server, host)
     if len(names) != 1:
         raise InputError(f"Name the model to use. The server has: {', '.join(names[:20]) or 'none'}.")
     judge = ChatJudge("openai", names[0], FetchTransport(host, server.url, server.key))
@@ -70,9 +80,13 @@ async def _judge(server: Server | None, host: Host) -> Judge:
     return judge
 
 
-async def models(request: Server, host: Host) -> list[str]:
+async def models(request: Connecting, host: Host) -> list[str]:
+    return await _model_names(request.server, host)
+
+
+async def _model_names(server: Server, host: Host) -> list[str]:
     try:
-        listing = await FetchTransport(host, request.url, request.key).get("models")
+        listing = await FetchTransport(host, server.url, server.key).get("models")
     except HttpFault as fault:
         raise fault.explained("list") from None
     return [model.id for model in decode_reply(listing, _Listing).data]

@@ -2,7 +2,8 @@
 
 import asyncio
 import math
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -11,6 +12,7 @@ from pocketjudge.core.errors import GradingError, JudgeError
 from pocketjudge.core.judge import (
     JudgeInfo,
     Message,
+    Mode,
     Question,
     Reading,
     ReadPrompt,
@@ -92,13 +94,47 @@ class _Bridge:
         return await self.ask(list[int], kind="encode", pieces=pieces)
 
 
+def cases_at_once(rubrics: int, mode: Mode | None) -> int:
+    """In `read`, a second case is encoded while the GPU works on the first.
+
+    The cache holds one rubric's shared start, so under several rubrics cases go through in batches,
+    and each start goes in once a batch.
+    """
+    if mode in ("write", "think"):
+        return 1
+    return 16 if rubrics > 1 else 2
+
+
+class _Turns:
+    """Lets in the reads that share a start, and holds the others back until those are done."""
+
+    def __init__(self) -> None:
+        self._start: tuple[Message, ...] = ()
+        self._reading = 0
+        self._free = asyncio.Event()
+
+    @asynccontextmanager
+    async def take(self, start: tuple[Message, ...]) -> AsyncIterator[None]:
+        while self._reading and start != self._start:
+            await self._free.wait()
+        self._start = start
+        self._reading += 1
+        self._free.clear()
+        try:
+            yield
+        finally:
+            self._reading -= 1
+            if not self._reading:
+                self._free.set()
+
+
 class WebLLMJudge:
     """Cancelling `read` or `write` stops the model's work and leaves it ready for the next call."""
 
-    concurrency = 1
-
-    def __init__(self, call: Call) -> None:
+    def __init__(self, call: Call, concurrency: int = 1) -> None:
+        self.concurrency = concurrency
         self._bridge = _Bridge(call)
+        self._turns = _Turns()
         self._connected: tuple[_Model, PromptEncoder] | None = None
 
     async def load(self) -> JudgeInfo:
@@ -111,7 +147,8 @@ class WebLLMJudge:
 
     async def read(self, prompt: ReadPrompt) -> Reading:
         model, _ = self._connected or await self._connect()
-        questions, read = await self._read(prompt, reuse=await self._may_reuse(model))
+        async with self._turns.take(prompt.shared):
+            questions, read = await self._read(prompt, reuse=await self._may_reuse(model))
         return Reading(
             tuple(
                 question.by_label(map(math.exp, logs))

@@ -16,7 +16,7 @@ from pocketjudge.core.rubric import Criterion, Rubric
 from pocketjudge.core.scoring import broken_rules, judged_by_rubric, score_case, ungraded
 from pocketjudge.core.setup import Setup
 from pocketjudge.run.asking import Asker, Cache
-from pocketjudge.run.checking import check_judge
+from pocketjudge.run.checking import OnControl, check_judge
 from pocketjudge.run.generating import Generator
 
 
@@ -28,6 +28,7 @@ class Grader:
         self._judged = judged_by_rubric(setup.rubrics)
         # The check whose leans are taken off every verdict. A resumed run hands in its own.
         self.applied_check: Check | None = None
+        self.on_control: OnControl | None = None
         self._checking = asyncio.Lock()
         self._outage: OutageError | None = None
 
@@ -71,7 +72,9 @@ class Grader:
 
     async def check(self) -> Check:
         """Try the judge on the rubrics' controls, in any mode."""
-        return await check_judge(self.setup.rubrics, self._asker) if self._asker else Check({})
+        return (
+            await check_judge(self.setup.rubrics, self._asker, self.on_control) if self._asker else Check({})
+        )
 
     async def prepare(self) -> None:
         """The check runs unasked only in `read`, where it is cheap, and only once a case needs the judge."""

@@ -81,13 +81,10 @@ export class Attempt {
       this.entries.value = this.entries.peek().with(place, { kind: "live", text });
     };
     // A caller of its own, so that Stop leaves a run in the workbench alone.
-    const caller = engine.caller();
-    const interrupt = () => void caller(JSON.stringify({ kind: "interrupt" }));
-    stop.addEventListener("abort", interrupt);
+    const caller = engine.caller(stop);
     this.#add("live", "");
     const chat = { kind: "chat", messages: [{ role: "user", content: prompt }], maxTokens: max_tokens };
     const { result, error } = JSON.parse(await caller(JSON.stringify({ ...chat, grammar: null }), show));
-    stop.removeEventListener("abort", interrupt);
     if (error) return { error: error.message };
     show(result.text);
     return { text: result.text };

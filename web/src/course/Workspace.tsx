@@ -9,7 +9,7 @@ import type { Exercise } from "./exercises";
 import { Help } from "./Help";
 import { Markdown } from "./Markdown";
 import { Output } from "./Output";
-import { progressOf, saveProgress, savingProblem } from "./progress";
+import { newerProgress, progressOf, saveProgress, savingProblem } from "./progress";
 import { learnerPythonState, startLearnerPython } from "./python/pool";
 import "./course.css";
 
@@ -30,6 +30,7 @@ interface Props {
 export function Workspace({ exercise, onPassed, next }: Props) {
   const { id, starter } = exercise;
   const progress = progressOf(id);
+  const unsaved = newerProgress(id) ?? savingProblem.value;
   const attempt = useSignal<Attempt | undefined>(undefined);
   const beforeReset = useSignal<string | null>(null);
   const results = useRef<HTMLDivElement>(null);
@@ -117,7 +118,7 @@ export function Workspace({ exercise, onPassed, next }: Props) {
               </button>
             </Notice>
           )}
-          {savingProblem.value && <Notice kind="warning">{savingProblem.value}</Notice>}
+          {unsaved && <Notice kind="warning">{unsaved}</Notice>}
         </div>
         {attempt.value && (
           <div ref={results} class="results">

@@ -2,6 +2,7 @@
 // keystroke loses nothing, and the learner's worker cannot reach it.
 
 import { type Signal, signal } from "@preact/signals";
+import { newerFormat } from "../ui/versions";
 
 const VERSION = 1;
 
@@ -14,7 +15,6 @@ export interface Progress {
 const FRESH: Progress = { draft: null, hintsShown: 0, passed: false };
 const REFUSED =
   "This browser refused to save your work, so it lasts only until you close or reload the page.";
-const NEWER = "A newer release of this page saved work here. Reload to get it; until then, nothing is saved.";
 
 export const savingProblem = signal<string | null>(null);
 
@@ -27,6 +27,13 @@ function stored(id: string): Partial<Progress> & { version?: number } {
   } catch {
     return {};
   }
+}
+
+/** Why this exercise's stored work is neither shown nor written over, if a newer release saved it. */
+export function newerProgress(id: string): string | undefined {
+  const { version = VERSION } = stored(id);
+  if (version > VERSION)
+    return `${newerFormat("this exercise", version, VERSION)} Until then, nothing is saved.`;
 }
 
 function load(id: string): Progress {
@@ -48,10 +55,7 @@ export function progressOf(id: string): Signal<Progress> {
 export function saveProgress(id: string, change: Partial<Progress>): void {
   const progress = progressOf(id);
   progress.value = { ...progress.peek(), ...change };
-  if ((stored(id).version ?? VERSION) > VERSION) {
-    savingProblem.value = NEWER;
-    return;
-  }
+  if (newerProgress(id)) return;
   try {
     localStorage.setItem(keyOf(id), JSON.stringify({ version: VERSION, ...progress.peek() }));
     savingProblem.value = null;

@@ -1,6 +1,8 @@
-import { useEffect, useId, useRef } from "preact/hooks";
+import { useEffect, useId, useRef, useState } from "preact/hooks";
 import { Notice } from "../ui/Notice";
 import { formatBytes } from "./download";
+import { newerChoice } from "./lastUsed";
+import { Measuring } from "./Measuring";
 import { hostMistake, type ListedModel, modelStatus, models } from "./state";
 import { cancelLoad, deleteModel, listModels, loadSelected, selectedModel, selectModel } from "./store";
 import "./picker.css";
@@ -9,6 +11,7 @@ import "./picker.css";
 export function ModelPicker({ disabled = false }: { disabled?: boolean }) {
   useEffect(() => void listModels().catch(() => undefined), []);
   const id = useId();
+  const [measuring, setMeasuring] = useState(false);
   const status = modelStatus.value;
   const model = selectedModel();
   const loading = status.phase === "downloading" || status.phase === "starting";
@@ -39,6 +42,11 @@ export function ModelPicker({ disabled = false }: { disabled?: boolean }) {
           ))}
         </select>
         {status.phase === "ready" && <span class="badge pass">Loaded</span>}
+        {status.phase === "ready" && (
+          <button type="button" class="link" disabled={disabled} onClick={() => setMeasuring(true)}>
+            Measure this device
+          </button>
+        )}
         {status.phase === "idle" && model && (
           <button type="button" onClick={loadSelected}>
             {model.stored === "all" ? "Load model" : "Download model"}
@@ -55,6 +63,8 @@ export function ModelPicker({ disabled = false }: { disabled?: boolean }) {
         />
       )}
       {hostMistake.value && <Notice kind="warning">{hostMistake.value}</Notice>}
+      {newerChoice && <Notice kind="warning">{newerChoice}</Notice>}
+      {measuring && <Measuring onClose={() => setMeasuring(false)} />}
       <Downloads open={status.phase === "failed" && status.error.code === "storage"} locked={locked} />
     </section>
   );

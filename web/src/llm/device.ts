@@ -1,4 +1,4 @@
-/** What the browser says of this device. The fields are those of `Device` in judges/webllm_models.py. */
+/** What the browser says of this device. Its readers are judges/webllm_models.py and browser/measuring.py. */
 
 import { ModelError } from "./errors";
 
@@ -12,23 +12,31 @@ export async function freeStorage(): Promise<number | null> {
 export async function describeDevice() {
   if (!isSecureContext) {
     throw new ModelError(
-      "no-webgpu",
+      "unsupported",
       `Browsers offer WebGPU only over HTTPS or on localhost. Open this page that way to run a model. ${STILL_WORKS}`,
     );
   }
   const adapter = await navigator.gpu?.requestAdapter({ powerPreference: "high-performance" });
   if (!adapter) {
     throw new ModelError(
-      "no-webgpu",
+      "unsupported",
       "This browser has no WebGPU, so it cannot run a model. Use a current Chrome, Edge or Safari with " +
         `graphics acceleration turned on, or grade with the pocketjudge command line. ${STILL_WORKS}`,
     );
   }
+  await caches.keys().catch(() => {
+    throw new ModelError(
+      "unsupported",
+      `This browser refuses to store a model, so it cannot run one. Let this site save data, and reload. ${STILL_WORKS}`,
+    );
+  });
+  const { vendor, architecture, description, isFallbackAdapter } = adapter.info ?? {};
   const { deviceMemory } = navigator as { deviceMemory?: number };
   return {
     shaderF16: adapter.features.has("shader-f16"),
     maxBufferBytes: Math.min(adapter.limits.maxBufferSize, adapter.limits.maxStorageBufferBindingSize),
-    software: adapter.info?.isFallbackAdapter ?? false,
+    name: [vendor, architecture, description].filter(Boolean).join(" "),
+    software: isFallbackAdapter ?? false,
     phone: matchMedia("(pointer: coarse)").matches,
     memoryBytes: deviceMemory ? deviceMemory * 2 ** 30 : null,
     freeStorageBytes: await freeStorage(),

@@ -4,11 +4,14 @@
  */
 
 import type { ModelRecord } from "@mlc-ai/web-llm";
+import { Outbound } from "../workers/Outbound";
 import { freeStorage } from "./device";
-import { ModelError } from "./errors";
+import { MAKE_ROOM, ModelError } from "./errors";
 import { cachedFile, type ModelFile, modelFiles, totalBytes } from "./files";
 
 const PARALLEL_DOWNLOADS = 4;
+
+type OnProgress = (bytes: number, total: number) => void;
 
 export function formatBytes(bytes: number): string {
   const [amount, unit] = bytes < 1e9 ? [bytes / 1e6, "MB"] : [bytes / 1e9, "GB"];
@@ -19,11 +22,22 @@ export function formatBytes(bytes: number): string {
 export async function download(
   record: ModelRecord,
   signal: AbortSignal,
-  onProgress: (bytes: number, total: number) => void,
+  onProgress: OnProgress,
 ): Promise<string> {
+  signal.throwIfAborted();
+  const outbound = new Outbound();
+  signal.addEventListener("abort", () => outbound.close(signal.reason));
+  try {
+    return await fillCache(record, outbound, onProgress);
+  } finally {
+    outbound.close();
+  }
+}
+
+async function fillCache(record: ModelRecord, outbound: Outbound, onProgress: OnProgress) {
   const files = modelFiles(record);
-  const config = await (await obtain(files.config, signal)).text();
-  const index = await (await obtain(files.index, signal)).text();
+  const config = await (await obtain(files.config, outbound)).text();
+  const index = await (await obtain(files.index, outbound)).text();
   const weights = files.weights(JSON.parse(index));
   const total = totalBytes(weights);
   const missing: ModelFile[] = [];
@@ -42,10 +56,11 @@ export async function download(
   const queue = [files.library, tokenizer, ...missing];
   let kept = done;
   const failure = new AbortController();
+  failure.signal.onabort = () => outbound.close();
   const work = async () => {
     for (let file = queue.shift(); file; file = queue.shift()) {
       const counted = file.bytes !== undefined;
-      await obtain(file, AbortSignal.any([signal, failure.signal]), (bytes) => {
+      await obtain(file, outbound, (bytes) => {
         if (counted) done += bytes;
         onProgress(done, total);
       });
@@ -66,34 +81,20 @@ function noRoom(needed: number, room: number): ModelError {
   return new ModelError(
     "storage",
     `This model needs ${formatBytes(needed)} of storage, and the browser has room for ${formatBytes(room)}. ` +
-      "Delete a downloaded model, free some disk space, leave private browsing, or choose a smaller model.",
+      MAKE_ROOM,
   );
 }
 
-async function obtain(
-  file: ModelFile,
-  signal: AbortSignal,
-  onBytes?: (bytes: number) => void,
-): Promise<Blob> {
+async function obtain(file: ModelFile, outbound: Outbound, onBytes = (_count: number) => {}): Promise<Blob> {
   const copy = await soundCopy(file);
   if (copy) return copy;
   const failed = (why: string) => new ModelError("download", `Could not download ${file.url}: ${why}`);
-  const unreachable = (): never => {
-    signal.throwIfAborted();
+  const content = await outbound.download(file.url, onBytes).catch((error) => {
+    if (error instanceof ModelError) throw error;
     throw failed("the connection failed. Check it and try again; finished files are kept.");
-  };
-  // The HTTP cache could hand a bad answer back on the retry, and would store the weights twice.
-  const response = await fetch(file.url, { signal, cache: "no-store" }).catch(unreachable);
-  if (!response.ok || !response.body) throw failed(`the server answered ${response.status}.`);
-  const counter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, next) {
-      onBytes?.(chunk.length);
-      next.enqueue(chunk);
-    },
   });
-  const blob = new Blob([
-    await new Response(response.body.pipeThrough(counter)).arrayBuffer().catch(unreachable),
-  ]);
+  if (typeof content === "number") throw failed(`the server answered ${content}.`);
+  const blob = new Blob([content]);
   if (!(await isSound(file, blob))) {
     throw failed("something else came in its place, such as a network's sign-in page. Try again.");
   }

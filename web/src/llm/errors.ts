@@ -1,7 +1,7 @@
 /** Errors of the model, sorted by what the user can do about them. Each message is written for the user. */
 
 export type ModelErrorCode =
-  "no-webgpu" | "cancelled" | "download" | "storage" | "device" | "prompt" | "engine";
+  "unsupported" | "cancelled" | "download" | "storage" | "device" | "prompt" | "engine";
 
 export class ModelError extends Error {
   readonly code: ModelErrorCode;
@@ -11,6 +11,9 @@ export class ModelError extends Error {
     this.code = code;
   }
 }
+
+export const MAKE_ROOM =
+  "Delete a downloaded model, free some disk space, leave private browsing, or choose a smaller model.";
 
 export const deviceLost = () =>
   new ModelError(
@@ -25,6 +28,9 @@ export function classify(error: unknown): ModelError {
   const { name, message } = error instanceof Error ? error : new Error(String(error));
   if (/DeviceLost|device (was |is )?lost|out of memory|allocation failed/i.test(`${name} ${message}`)) {
     return deviceLost();
+  }
+  if (name === "QuotaExceededError") {
+    return new ModelError("storage", `This browser's storage is full. ${MAKE_ROOM}`);
   }
   if (name === "ContextWindowSizeExceededError") return new ModelError("prompt", message);
   return new ModelError("engine", `The model could not run: ${message}`);

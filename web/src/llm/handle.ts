@@ -5,21 +5,21 @@
 
 import type { ModelRecord } from "@mlc-ai/web-llm";
 import { expose, proxy, wrap } from "comlink";
+import { confinedWorker } from "../workers/confined";
+import { until } from "../workers/until";
 import type { EngineServer } from "./engine/serve";
+import script from "./engine/webllm.worker?worker&url";
 import { classify, deviceLost, ModelError } from "./errors";
-import type { Call, Description, OnText, Request, Written } from "./protocol";
+import type { Call, Description, OnText, Request } from "./protocol";
 
 export class EngineHandle {
-  readonly #worker = new Worker(new URL("./engine/webllm.worker.ts", import.meta.url), {
-    type: "module",
-    name: "webllm",
-  });
+  readonly #worker = confinedWorker(script, "webllm");
   readonly #server = wrap<EngineServer>(this.#worker);
   readonly #life = new AbortController();
   readonly #record: ModelRecord;
   #description: Description | undefined;
   #queue: Promise<unknown> = Promise.resolve();
-  #everyone = new AbortController();
+  #waiting = 0;
 
   constructor(record: ModelRecord) {
     this.#record = record;
@@ -28,6 +28,10 @@ export class EngineHandle {
 
   get modelId(): string {
     return this.#record.model_id;
+  }
+
+  get isBusy(): boolean {
+    return this.#waiting > 0;
   }
 
   /** Aborts, with a ModelError as its reason, when this handle can no longer be used. */
@@ -42,15 +46,16 @@ export class EngineHandle {
   }
 
   /** A new port to transfer to a Python worker, where `engineCall` (port.ts) turns it into a `Call`. */
-  connect(): MessagePort {
+  connect(ended: AbortSignal): MessagePort {
     const { port1, port2 } = new MessageChannel();
-    expose(this.caller(), port1);
+    expose(this.caller(ended), port1);
     return port2;
   }
 
-  /** A `Call` for use on the page itself. */
-  caller(): Call {
+  /** A `Call` for use on the page itself. Whatever it has asked for is dropped when `ended` aborts. */
+  caller(ended: AbortSignal): Call {
     let own = new AbortController();
+    ended.addEventListener("abort", () => own.abort(stopped()));
     return async (json, onText) => {
       try {
         const request: Request | { kind: "interrupt" } = JSON.parse(json);
@@ -67,27 +72,17 @@ export class EngineHandle {
     };
   }
 
-  /** The model's free reply to one user turn. */
-  async complete(prompt: string, maxTokens = 256, onText?: OnText): Promise<string> {
-    const messages = [{ role: "user" as const, content: prompt }];
-    const written = await this.#enqueue({ kind: "chat", messages, maxTokens, grammar: null }, onText);
-    return (written as Written).text;
-  }
-
-  /** Stop every request made so far, as after ending a Python worker. The model stays loaded. */
-  interrupt(): void {
-    this.#everyone.abort(stopped());
-    this.#everyone = new AbortController();
-  }
-
   /** Free the GPU. Requests, waiting or still to come, fail with `reason`. */
   close(reason: ModelError): void {
     this.#worker.terminate();
     this.#life.abort(reason);
   }
 
-  #enqueue(request: Request, onText?: OnText, ...signals: AbortSignal[]): Promise<unknown> {
-    const stop = AbortSignal.any([this.#everyone.signal, this.closed, ...signals]);
+  #enqueue(request: Request, onText: OnText | undefined, interrupted: AbortSignal): Promise<unknown> {
+    // These leave the cache alone, so the next case is prepared while the GPU works.
+    if (request.kind !== "read" && request.kind !== "chat") return this.#guard(this.#send(request));
+    const stop = AbortSignal.any([this.closed, interrupted]);
+    this.#waiting++;
     const turn = this.#queue.then(() => {
       stop.throwIfAborted();
       const interrupt = () => void this.#server.interrupt();
@@ -97,7 +92,7 @@ export class EngineHandle {
       );
     });
     // The caller hears of a stop at once, while the next request waits for the engine's step to end.
-    this.#queue = turn.catch(() => undefined);
+    this.#queue = turn.catch(() => undefined).then(() => this.#waiting--);
     return until(stop, turn);
   }
 
@@ -129,12 +124,3 @@ export class EngineHandle {
 }
 
 const stopped = () => new ModelError("cancelled", "Stopped.");
-
-function until<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
-}

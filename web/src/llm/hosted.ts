@@ -50,19 +50,20 @@ async function downloadBytes(record: ModelRecord): Promise<number | null> {
 
 /** The host's copy, or the last one seen when the host cannot be reached. */
 async function fetchOrRecall(url: string): Promise<string | undefined> {
-  const cache = await caches.open(CACHE);
-  const recalled = await (await cache.match(url))?.text();
+  // Full storage may refuse even an empty cache.
+  const cache = await caches.open(CACHE).catch(() => undefined);
+  const recalled = await (await cache?.match(url))?.text();
   try {
     const signal = recalled === undefined ? null : AbortSignal.timeout(PATIENCE_MS);
     const response = await fetch(url, { cache: "no-cache", signal });
     const text = await response.text();
     if (response.status === 404) {
-      await cache.delete(url);
+      await cache?.delete(url);
       return undefined;
     }
     // Some hosts answer with their home page for any file that they lack.
     if (!response.ok || text.trimStart().startsWith("<")) return recalled;
-    await cache.put(url, new Response(text)).catch(() => undefined);
+    await cache?.put(url, new Response(text)).catch(() => undefined);
     return text;
   } catch {
     return recalled;

@@ -65,7 +65,7 @@ export type OnText = (text: string) => void;
  */
 export type Call = (request: string, onText?: OnText) => Promise<string>;
 
-/** A language model with a cache of the tokens it has taken in. Only one method runs at a time. */
+/** A language model with a cache of the tokens it has taken in. Only `render` and `encode` may be called during a step. */
 export interface Engine {
   /** The record's files are already in the browser's cache. `onLost` reports a lost GPU, at any time. */
   load(record: ModelRecord, onLost: () => void): Promise<Omit<Description, "id" | "loadId" | "fingerprint">>;

@@ -8,9 +8,8 @@ import { classify, ModelError } from "./errors";
 import { deleteFiles, storedState } from "./files";
 import { EngineHandle } from "./handle";
 import { hostedModels } from "./hosted";
+import { lastUsed, setLastUsed } from "./lastUsed";
 import { hostMistake, type ListedModel, loadedEngine, modelStatus, models, selectedId } from "./state";
-
-const LAST_USED = "pocketjudge.model.v1";
 
 let listing: Promise<void> | undefined;
 let loading: { engine: Promise<EngineHandle>; cancel: AbortController } | undefined;
@@ -20,7 +19,7 @@ export function listModels(): Promise<void> {
   listing ??= list().catch((thrown) => {
     const error = classify(thrown);
     listing = undefined;
-    modelStatus.value = { phase: error.code === "no-webgpu" ? "unsupported" : "failed", error };
+    modelStatus.value = { phase: error.code === "unsupported" ? "unsupported" : "failed", error };
     throw error;
   });
   return listing;
@@ -39,7 +38,7 @@ async function list() {
   const { obstacles, default: best } = await request("models.offer", {
     device,
     models: all.map((model) => ({ ...model, downloaded: model.stored === "all" })),
-    lastUsed: localStorage.getItem(LAST_USED),
+    lastUsed: lastUsed(),
   });
   models.value = all
     .filter(({ id }) => id in obstacles)
@@ -93,7 +92,7 @@ export async function deleteModel(model: ListedModel): Promise<void> {
   if (model.id === selectedId.value)
     loadedEngine()?.close(new ModelError("cancelled", "The model was deleted."));
   await deleteFiles(model.record);
-  if (localStorage.getItem(LAST_USED) === model.id) localStorage.removeItem(LAST_USED);
+  if (lastUsed() === model.id) setLastUsed(null);
   models.value = await withStored(models.value);
 }
 
@@ -143,7 +142,7 @@ async function load(agreed: boolean, signal: AbortSignal): Promise<EngineHandle>
   signal.addEventListener("abort", () => engine.close(signal.reason));
   await engine.load(fingerprint);
   engine.closed.addEventListener("abort", () => showEnd(engine.closed.reason));
-  localStorage.setItem(LAST_USED, model.id);
+  setLastUsed(model.id);
   modelStatus.value = { phase: "ready", engine };
   return engine;
 }

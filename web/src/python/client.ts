@@ -3,8 +3,11 @@
 import { signal } from "@preact/signals";
 import { type Remote, transfer, wrap } from "comlink";
 import { loadedEngine } from "../llm/state";
+import { confinedWorker } from "../workers/confined";
+import { Outbound } from "../workers/Outbound";
 import { type Kind, type Payload, type Progress, PythonError, type Response, type Result } from "./protocol";
 import type { PythonWorker } from "./worker";
+import script from "./worker?worker&url";
 
 export const pythonState = signal<"off" | "starting" | "ready" | "crashed">("off");
 
@@ -16,7 +19,7 @@ let nextId = 0;
 let current: Connection | undefined;
 
 class Connection {
-  private readonly worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+  private readonly worker = confinedWorker(script, "python");
   private readonly remote = wrap<PythonWorker>(this.worker);
   private readonly waiting = new Set<(error: PythonError) => void>();
   private cause?: PythonError;
@@ -91,15 +94,24 @@ export async function request<K extends Kind>(
   const stop = () => python.stop(id);
   signal?.addEventListener("abort", stop);
   progressListeners.set(id, (event) => onProgress?.(JSON.parse(event)));
+  // Python has no way to another host but this, so a request that names no server can send nothing.
+  const outbound = (payload as { server?: unknown } | null)?.server ? new Outbound() : undefined;
+  const ended = new AbortController();
   try {
     // A request keeps the model that it began with, so that a run never changes judge midway.
-    const port = loadedEngine()?.connect();
-    const engine = port && transfer(port, [port]);
-    const text = await python.call((remote) => remote.request(id, kind, JSON.stringify(payload), engine));
+    const ports = { engine: loadedEngine()?.connect(ended.signal), server: outbound?.connect() };
+    const given = transfer(
+      ports,
+      Object.values(ports).filter((port) => port !== undefined),
+    );
+    const text = await python.call((remote) => remote.request(id, kind, JSON.stringify(payload), given));
     const response: Response<K> = JSON.parse(text);
     if ("error" in response) throw new PythonError(response.error.code, response.error.message);
     return response.result;
   } finally {
+    // If Python died, this is what stops the work that it had asked for.
+    ended.abort();
+    outbound?.close();
     progressListeners.delete(id);
     signal?.removeEventListener("abort", stop);
   }

@@ -145,6 +145,11 @@ export interface RunInfo {
   summary: Summary;
 }
 
+/** How far the judge's check has come. */
+export interface CheckProgress {
+  controls: { done: number; total: number };
+}
+
 export interface RunProgress {
   summary: Summary;
   seconds_left: number | null;
@@ -216,15 +221,19 @@ export interface GradingRequests {
   "forms.edit": { payload: Typed & Edit & { graded: boolean }; result: string };
   "forms.of_run": { payload: Path; result: string[] };
   "judges.place": { payload: Server; result: Place };
-  "judges.models": { payload: Server; result: string[] };
+  "judges.models": { payload: { server: Server }; result: string[] };
   "trials.needs_judge": { payload: Judging; result: boolean };
   "trials.prompt": { payload: Plan & Position; result: WholeRow };
-  "trials.grade": { payload: Plan & Position; result: WholeRow };
-  "trials.check": { payload: Judging; result: CheckReport };
+  "trials.grade": { payload: Plan & Position; result: WholeRow; progress: CheckProgress };
+  "trials.check": { payload: Judging; result: CheckReport; progress: CheckProgress };
   "runs.check": { payload: Plan & { judge: string }; result: boolean };
   "runs.create": { payload: Plan & Path & { labels: StoredLabels }; result: null };
   "runs.describe": { payload: Path; result: RunInfo };
-  "runs.grade": { payload: Path & { server: Server | null }; result: null; progress: RunProgress };
+  "runs.grade": {
+    payload: Path & { server: Server | null };
+    result: null;
+    progress: RunProgress | CheckProgress;
+  };
   "runs.page": {
     payload: Path & { query: Query; start: number; count: number };
     result: { total: number; rows: RowView[] };

@@ -17,11 +17,19 @@ export interface LessonSteps {
   warning: string | null;
 }
 
+export interface Measured {
+  setting: string;
+  warning: string | null;
+  ways: { name: string; steps: number; tokens: number; seconds: number }[];
+  findings: string[];
+}
+
 export interface Requests extends GradingRequests, TrustingRequests {
   "models.offer": {
     payload: { device: object; models: object[]; lastUsed: string | null };
     result: { obstacles: Record<string, string | null>; default: string | null };
   };
+  "measuring.device": { payload: { name: string; software: boolean }; result: Measured; progress: string };
   "lesson.run": { payload: LessonInput & { verdict: string }; result: LessonSteps };
   "lesson.check": { payload: LessonInput; result: null };
   "lesson.live": { payload: LessonInput; result: LessonSteps; progress: string };

@@ -1,7 +1,25 @@
-import { expose } from "comlink";
+import { expose, wrap } from "comlink";
 import { engineCall } from "../llm/port";
 import { bootPython } from "./boot";
-import { fetchUntil } from "./fetch";
+
+/** The model in the tab, and the way to a server, for the requests that have them. */
+export interface Ports {
+  engine?: MessagePort;
+  server?: MessagePort;
+}
+
+function serverCall(port?: MessagePort) {
+  const exchange = port && wrap<(request: string) => Promise<string>>(port);
+  // Python has stopped listening by the time that a request's end cuts its calls off.
+  return async (request: string) =>
+    (await exchange?.(request).catch(() => undefined)) ?? JSON.stringify({ failure: "unreachable" });
+}
+
+// When Python dies in the background, a rejection that nobody awaits is the only sign of it.
+addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  reportError(event.reason);
+});
 
 const started = bootPython().then(({ pyodide, install }) => ({
   pyodide,
@@ -14,17 +32,16 @@ const api = {
     await started;
   },
 
-  async request(id: number, kind: string, payload: string, engine?: MessagePort): Promise<string> {
+  async request(id: number, kind: string, payload: string, { engine, server }: Ports): Promise<string> {
     const { dispatch, install } = await started;
-    const ended = new AbortController();
     const response = await dispatch.respond(id, kind, payload, {
       install,
       progress: (event: string) => self.postMessage({ progressOf: id, event }),
       call_engine: engineCall(engine),
-      fetch: fetchUntil(ended.signal),
+      fetch: serverCall(server),
     });
     engine?.close();
-    ended.abort();
+    server?.close();
     return response;
   },
 

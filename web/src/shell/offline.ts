@@ -16,7 +16,8 @@ let registration: ServiceWorkerRegistration | undefined;
 function markInUse() {
   if (!mayReload) return;
   mayReload = false;
-  void navigator.locks.request(IN_USE, { mode: "shared" }, () => new Promise(() => {}));
+  // A browser that refuses storage refuses locks too, and then has no saved release to replace.
+  navigator.locks.request(IN_USE, { mode: "shared" }, () => new Promise(() => {})).catch(() => {});
 }
 
 export function applyUpdate() {

@@ -13,6 +13,7 @@ import { Setup } from "./setup/Setup";
 import { addressOf, goTo, type Step } from "./steps";
 import { storageProblem } from "./store/database";
 import { type Run, storeChanges } from "./store/Run";
+import { newerSettings } from "./store/remembered";
 import { currentId, listRuns, openRun } from "./store/runs";
 import "./workbench.css";
 
@@ -75,6 +76,7 @@ export function Workbench({ rest }: { rest: string }) {
         </nav>
       </div>
       {storageProblem.value && <Notice kind="warning">{storageProblem.value}</Notice>}
+      {newerSettings && <Notice kind="warning">{newerSettings}</Notice>}
       <Problem text={opening.error.value} />
       {View && <WithRun key={runId} id={runId} step={step as Step} View={View} />}
       {!View && (step === "history" ? <History /> : <Setup dragging={dragging} />)}

@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import { listModels, selectedModel } from "../llm/store";
 import { request } from "../python/client";
-import type { CheckReport, Judging, Plan, WholeRow } from "../python/grading";
+import type { CheckProgress, CheckReport, Judging, Plan, WholeRow } from "../python/grading";
 import { SharedFile } from "../python/SharedFile";
 import { modelLoaded } from "../ui/model";
 import { Task } from "../ui/task";
@@ -19,6 +19,16 @@ export const grading = new Task();
 export const doing = signal<string | Run>("");
 export const trial = signal<WholeRow | undefined>(undefined);
 export const checkReport = signal<CheckReport | undefined>(undefined);
+
+export const controlsTried = ({ done, total }: CheckProgress["controls"]) =>
+  `${done} of ${total} controls tried`;
+
+/** For a task that has no run to show its progress in. `next` is what follows the check. */
+const showCheck =
+  (next: string) =>
+  ({ controls }: CheckProgress) => {
+    doing.value = controls.done < controls.total ? `Checking the judge: ${controlsTried(controls)}` : next;
+  };
 
 function start(what: string | Run, work: (signal: AbortSignal) => Promise<void>) {
   return grading.start((signal) => {
@@ -80,19 +90,23 @@ export const showPrompt = (position: number) =>
     trial.value = await request("trials.prompt", { ...(await currentPlan()), position }, { signal });
   });
 
+const ONE_CASE = "Grading one case…";
+const CHECKING = "Checking the judge…";
+
 export const tryCase = (position: number) =>
-  start("Checking the judge, then grading one case…", async (signal) => {
+  start(ONE_CASE, async (signal) => {
     const source = cases.value?.file;
     const plan = { ...(await currentPlan()), position };
     // Its mistakes should show before a model is downloaded.
     await request("trials.prompt", plan, { signal });
     if (!(await judgeReady(plan, signal))) return;
     await source?.path();
-    trial.value = await request("trials.grade", plan, { signal });
+    trial.value = await request("trials.grade", plan, { signal, onProgress: showCheck(ONE_CASE) });
   });
 
 export const checkJudge = () =>
-  start("Checking the judge…", async (signal) => {
+  start(CHECKING, async (signal) => {
     const asked = await judging();
-    if (await judgeReady(asked, signal)) checkReport.value = await request("trials.check", asked, { signal });
+    if (!(await judgeReady(asked, signal))) return;
+    checkReport.value = await request("trials.check", asked, { signal, onProgress: showCheck(CHECKING) });
   });

@@ -1,3 +1,5 @@
+import { confinedWorker } from "../../workers/confined";
+import script from "./learner.worker?worker&url";
 import type { FromWorker, Job, ModelCall, ModelReply, Outcome, ToWorker } from "./protocol";
 
 const TIME_LIMIT_SECONDS = 10;
@@ -11,10 +13,7 @@ export interface Listeners {
 
 /** One worker, which does one job at a time. */
 export class LearnerPython {
-  readonly #worker = new Worker(new URL("./learner.worker.ts", import.meta.url), {
-    type: "module",
-    name: "learner",
-  });
+  readonly #worker = confinedWorker(script, "learner");
   readonly #started = Promise.withResolvers<void>();
   readonly ready = this.#started.promise;
   ended = false;

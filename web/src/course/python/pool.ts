@@ -1,6 +1,7 @@
 // The learner's Python, with a spare started in advance so that Stop is followed by no wait.
 
 import { signal } from "@preact/signals";
+import { until } from "../../workers/until";
 import { LearnerPython, type Listeners } from "./LearnerPython";
 import type { Job, Outcome } from "./protocol";
 
@@ -27,18 +28,10 @@ export function startLearnerPython(): LearnerPython {
   return python;
 }
 
-function unlessStopped(work: Promise<void>, stop: AbortSignal): Promise<void> {
-  return new Promise((resolve, reject) => {
-    stop.throwIfAborted();
-    stop.addEventListener("abort", () => reject(stop.reason));
-    work.then(resolve, reject);
-  });
-}
-
 /** Rejects with the signal's reason, or with an error written for the learner. */
 export async function perform(job: Job, listeners: Listeners, stop: AbortSignal): Promise<Outcome> {
   const python = startLearnerPython();
-  await unlessStopped(python.ready, stop);
+  await until(stop, python.ready);
   const end = () => python.end(stop.reason);
   stop.addEventListener("abort", end);
   try {

@@ -2,7 +2,7 @@ import { ModelPicker } from "../../llm";
 import { duration, when, whole } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { Problem } from "../../ui/parts";
-import { doing, grading, resume } from "../grading";
+import { controlsTried, doing, grading, resume } from "../grading";
 import { startFrom } from "../setup/cases";
 import { Destination, ServerFields } from "../setup/ServerFields";
 import type { Run } from "../store/Run";
@@ -46,7 +46,7 @@ export function Results({ run }: { run: Run }) {
 function Progress({ run }: { run: Run }) {
   const { cases, pending, errors, criteria, rubrics } = run.summary.value;
   const { engine, judge } = run.info;
-  const [phase, left] = [run.phase.value, run.secondsLeft.value];
+  const [phase, left, controls] = [run.phase.value, run.secondsLeft.value, run.controls.value];
   const isMine = doing.value === run;
   const working = isMine && grading.busy.value;
   // A case that one rubric failed may still hold an error from another.
@@ -54,11 +54,11 @@ function Progress({ run }: { run: Run }) {
   const unfinished = pending + errors > 0 || parts.some((part) => part.errors > 0);
   const resumable = unfinished && engine !== null;
   const resting = working ? "Getting ready" : pending ? "Stopped" : "Finished";
-  const state = { checking: "Checking the judge", grading: "Grading", idle: resting }[phase];
+  const state = controls ? "Checking the judge" : phase === "grading" ? "Grading" : resting;
   return (
     <div class="stack tight">
-      {phase === "checking" && <progress aria-label="Checking the judge" />}
-      {phase !== "checking" && (working || pending > 0) && (
+      {controls && <progress aria-label="Controls tried" value={controls.done} max={controls.total} />}
+      {!controls && (working || pending > 0) && (
         <progress aria-label="Cases done" value={cases - pending} max={cases} />
       )}
       <div class="row">
@@ -74,9 +74,11 @@ function Progress({ run }: { run: Run }) {
           </button>
         )}
         <p class="hint">
-          <span role="status">{state}</span>: {whole(cases - pending)} of {whole(cases)} done
-          {phase === "checking" && ". It is tried on known cases first."}
-          {phase === "grading" && left !== null && `, about ${duration(left)} left`}
+          <span role="status">{state}</span>:{" "}
+          {controls
+            ? `${controlsTried(controls)}. These are cases with a known verdict, and yours come next.`
+            : `${whole(cases - pending)} of ${whole(cases)} done`}
+          {phase === "grading" && !controls && left !== null && `, about ${duration(left)} left`}
           {resumable && !working && ". Resume grades what is left, and tries errors again."}
         </p>
         {(working || resumable) && <Destination toServer={engine === "openai"} />}

@@ -35,7 +35,8 @@ export function SummaryView({ run }: { run: Run }) {
   const { cases, passed, failed, errors, flagged, interval, usage, check } = summary;
   const counts = { passed, failed, errors, ...(flagged > 0 && { flagged }) };
   const rubrics = Object.entries(summary.rubrics);
-  const checked = run.info.judge && run.phase.value !== "checking";
+  // Until a case has been graded, the check may be still to come.
+  const checked = run.info.judge && (run.phase.value === "idle" || summary.pending < summary.cases);
   const coverage = `${whole(passed + failed)} of ${whole(cases)} graded, ${counted(errors, "error")}`;
   return (
     <section class="stack" aria-label="Summary">

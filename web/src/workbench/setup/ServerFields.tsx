@@ -68,7 +68,7 @@ export function ServerFields({ resuming = false }: { resuming?: boolean }) {
     connecting.start(async () => {
       setListed(undefined);
       const asked = server();
-      const models = await request("judges.models", asked);
+      const models = await request("judges.models", { server: asked });
       setListed({ url: asked.url, models });
       if (!serverModel.value) serverModel.value = models[0] ?? "";
     });

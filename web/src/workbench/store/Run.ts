@@ -1,6 +1,6 @@
 import { batch, type Signal, signal } from "@preact/signals";
 import { request } from "../../python/client";
-import type { Format, RunInfo, RunProgress, Server, Summary } from "../../python/grading";
+import type { CheckProgress, Format, RunInfo, RunProgress, Server, Summary } from "../../python/grading";
 import { SharedFile } from "../../python/SharedFile";
 import type { Labelling } from "../../python/trusting";
 import { save } from "../../ui/save";
@@ -40,7 +40,9 @@ export async function asSoleWriter<T>(id: string, work: () => Promise<T>): Promi
 /** A run that is open in this tab. Its rows stay in Python, and its bytes are stored as they are appended. */
 export class Run {
   readonly summary: Signal<Summary>;
-  readonly phase = signal<"idle" | "checking" | "grading">("idle");
+  readonly phase = signal<"idle" | "grading">("idle");
+  /** Set while the judge is being checked. */
+  readonly controls = signal<CheckProgress["controls"] | undefined>(undefined);
   readonly secondsLeft = signal<number | null>(null);
   /** Rises with every change to its rows or labels. */
   readonly version = signal(0);
@@ -106,18 +108,21 @@ export class Run {
 
   async grade(server: Server | null, signal: AbortSignal) {
     await this.#writing(async () => {
-      const onProgress = ({ summary, seconds_left }: RunProgress) => {
-        this.phase.value = "grading";
-        this.secondsLeft.value = seconds_left;
+      const onProgress = (event: RunProgress | CheckProgress) => {
+        if ("controls" in event) {
+          this.controls.value = event.controls.done < event.controls.total ? event.controls : undefined;
+          return;
+        }
+        this.secondsLeft.value = event.seconds_left;
         // A failure is reported by the request itself.
-        this.#keep(summary).catch(() => {});
+        this.#keep(event.summary).catch(() => {});
       };
-      const { passed, failed } = this.summary.peek();
-      this.phase.value = this.info.mode === "read" && passed + failed === 0 ? "checking" : "grading";
+      this.phase.value = "grading";
       this.secondsLeft.value = null;
       try {
         await request("runs.grade", { ...(await this.at()), server }, { signal, onProgress });
       } finally {
+        this.controls.value = undefined;
         await this.#keep().finally(() => {
           this.phase.value = "idle";
         });

@@ -3,7 +3,9 @@
 import { signal } from "@preact/signals";
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import type { Interval, StoredLabels } from "../../python/grading";
+import { newerFormat } from "../../ui/versions";
 
+const NAME = "pocketjudge-workbench";
 const VERSION = 1;
 const CHUNK_BYTES = 4_000_000;
 
@@ -42,13 +44,22 @@ interface Schema extends DBSchema {
 
 export const storageProblem = signal<string | undefined>(undefined);
 
-export function reportStorage(error: unknown) {
-  const causes: Record<string, string> = {
-    QuotaExceededError: "This browser's storage is full. Delete old runs in History, or a model.",
-    VersionError: "A newer release of this page has saved work here. Reload to get it.",
-  };
-  const cause = causes[(error as Error | null)?.name ?? ""] ?? "This browser refused to store your work.";
+const warn = (cause: string) => {
   storageProblem.value = `${cause} New work lasts only as long as this tab, so download the run file to keep it.`;
+};
+
+export function reportStorage(error: unknown) {
+  const full = (error as Error | null)?.name === "QuotaExceededError";
+  warn(
+    full
+      ? "This browser's storage is full. Delete old runs in History, or a model."
+      : "This browser refused to store your work.",
+  );
+}
+
+async function reportNewer() {
+  const found = (await indexedDB.databases()).find(({ name }) => name === NAME);
+  warn(newerFormat("your runs and labels", found?.version ?? VERSION + 1, VERSION));
 }
 
 let opened: Promise<IDBPDatabase<Schema>> | undefined;
@@ -57,7 +68,7 @@ function open() {
   const forget = () => {
     opened = undefined;
   };
-  opened ??= openDB<Schema>("pocketjudge-workbench", VERSION, {
+  opened ??= openDB<Schema>(NAME, VERSION, {
     upgrade(database) {
       database.createObjectStore("runs", { keyPath: "id" });
       database.createObjectStore("chunks");
@@ -80,7 +91,8 @@ async function attempt<T>(work: (database: IDBPDatabase<Schema>) => Promise<T>):
   try {
     return await work(await open());
   } catch (error) {
-    reportStorage(error);
+    if ((error as Error | null)?.name === "VersionError") await reportNewer();
+    else reportStorage(error);
   }
 }
 

@@ -1,10 +1,13 @@
 // Small settings, in localStorage, which is written at once: a reload after a keystroke loses nothing.
 
 import { type Signal, signal } from "@preact/signals";
+import { newerKeys } from "../../ui/versions";
 import { reportStorage } from "./database";
 
-// The name holds the format's version: a later format starts a key of its own.
-const PREFIX = "pocketjudge.workbench.v1.";
+const [STEM, VERSION] = ["pocketjudge.workbench", 1];
+const PREFIX = `${STEM}.v${VERSION}.`;
+
+export const newerSettings = newerKeys("your rubrics and settings", STEM, VERSION);
 
 export function remembered<T>(name: string, initial: T): Signal<T> {
   const value = signal(initial);
