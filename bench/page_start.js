@@ -1,50 +1,74 @@
-// How soon Run answers on a first visit, with Python's standard library as bytecode and as shipped.
+// A returning visit, from opening the page to Run's result, against a plain page on stock Pyodide.
 // After `npm run build`: node bench/page_start.js
 
-import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { setTimeout as sleep } from "node:timers/promises";
-import { chromium } from "@playwright/test";
+import { readdirSync } from "node:fs";
 import sirv from "sirv";
-import { chromiumOnPath } from "../scripts/setup.js";
+import { cpuClock, inBrowser, median, serve, site } from "./browser.js";
 
-const MEGABITS_A_SECOND = 20;
-const ROUNDS = 3;
+const ROUNDS = 7;
 
-const { pyodide } = JSON.parse(readFileSync("build/runtime.json", "utf8"));
-const libraries = {
-  bytecode: readFileSync(`dist/${pyodide}python_stdlib.zip`),
-  shipped: readFileSync("node_modules/pyodide/python_stdlib.zip"),
+const wheel = (name) => `/${readdirSync("build/wheels").find((file) => file.startsWith(`${name}-`))}`;
+const PLAIN_PAGE = `<!doctype html><body><script type="module">
+import { loadPyodide } from "/pyodide.mjs";
+const pyodide = await loadPyodide({ packages: [location.origin + "${wheel("micropip")}"] });
+const wheels = ["${wheel("msgspec")}", "${wheel("pocketjudge")}"].map((path) => location.origin + path);
+await pyodide.pyimport("micropip").install.callKwargs(pyodide.toPy(wheels), { deps: false });
+document.body.textContent = pyodide.runPython(\`
+from pocketjudge import aggregate, build_judge_prompt, parse_judge_scores
+build_judge_prompt("Paris.", ["Is it correct?", "Is it concise?"])
+scores = parse_judge_scores("score: 5/5 score: 2/5")
+f"{scores} {aggregate(scores)}"\`);
+</script>`;
+
+// Its files may be cached for ever, so that it too comes back with no download.
+const [runtime, wheels] = ["node_modules/pyodide", "build/wheels"].map((folder) =>
+  sirv(folder, { maxAge: 31_536_000, immutable: true }),
+);
+const pages = {
+  ours: await serve(site),
+  plain: await serve((request, response) => {
+    if (request.url === "/") return response.setHeader("content-type", "text/html").end(PLAIN_PAGE);
+    runtime(request, response, () => wheels(request, response));
+  }),
 };
 
-let library;
-const serve = sirv("dist", { dev: true });
-const server = createServer(async (request, response) => {
-  if (!request.url.endsWith("python_stdlib.zip")) return serve(request, response);
-  // Only the file that differs is slowed, so its whole download counts against it.
-  await sleep((library.length * 8) / (MEGABITS_A_SECOND * 1000));
-  response.end(library);
-});
-await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-
-const browser = await chromium.launch({ executablePath: chromiumOnPath() });
-const seconds = { bytecode: [], shipped: [] };
-for (let round = 0; round < ROUNDS; round++) {
-  for (const name of Object.keys(libraries)) {
-    library = libraries[name];
-    const page = await browser.newPage({ serviceWorkers: "block" });
-    const start = performance.now();
-    await page.goto(`http://127.0.0.1:${server.address().port}/`);
-    await page.getByRole("button", { name: "Run" }).click();
-    await page.getByText("from the sample").waitFor({ timeout: 120_000 });
-    seconds[name].push((performance.now() - start) / 1000);
-    await page.close();
-  }
+/** Runs in the page, so that the driver's own delays are not counted. Run is pressed as soon as it is there. */
+function timeVisit() {
+  let pressed = false;
+  globalThis.answered = new Promise((resolve) => {
+    new MutationObserver(() => {
+      const run = document.querySelector("button[type=submit]");
+      if (run && !pressed) run.click();
+      pressed ||= Boolean(run);
+      if (document.body?.textContent.includes("[5, 2]")) resolve(performance.now());
+    }).observe(document, { childList: true, subtree: true });
+  });
 }
-await browser.close();
-server.close();
 
-const median = (values) => values.toSorted((a, b) => a - b)[ROUNDS >> 1];
-for (const [name, values] of Object.entries(seconds))
-  console.log(name, values.map((s) => s.toFixed(1)).join(" "), "s");
-console.log(`bytecode / shipped: ${(median(seconds.bytecode) / median(seconds.shipped)).toFixed(2)}`);
+await inBrowser({}, async (context) => {
+  const cpu = await cpuClock(context);
+  await context.addInitScript(timeVisit);
+  const visits = { ours: [], plain: [] };
+  // The first two visits fill the caches, of files and then of compiled code.
+  for (let round = -2; round < ROUNDS; round++) {
+    for (const [name, url] of Object.entries(pages)) {
+      const page = await context.newPage();
+      const before = await cpu();
+      await page.goto(url, { waitUntil: "commit" });
+      const result = await page.evaluate(() => globalThis.answered);
+      const used = (await cpu()) - before;
+      const paint = await page.evaluate(
+        () => performance.getEntriesByName("first-contentful-paint")[0]?.startTime,
+      );
+      if (name === "ours") await page.getByText("ready offline").waitFor();
+      if (round >= 0) visits[name].push({ result, used, paint });
+      await page.close();
+    }
+  }
+  const middle = (name, figure) => Math.round(median(visits[name].map((visit) => visit[figure])));
+  for (const [figure, label] of Object.entries({ result: "To Run's result", used: "CPU" })) {
+    const [ours, plain] = [middle("ours", figure), middle("plain", figure)];
+    console.log(`${label}: ${ours} ms against ${plain} ms, ${(plain / ours).toFixed(2)}x`);
+  }
+  console.log(`First paint: ${middle("ours", "paint")} ms. Medians of ${ROUNDS}; the target is 2x.`);
+});
