@@ -26,8 +26,6 @@ export default defineConfig({
   root: at("web"),
   // Relative addresses let the site live under any path.
   base: "./",
-  // Like a plain static host, the preview answers a missing file with 404.
-  appType: "mpa",
   plugins: [offline],
   publicDir: at("build/public"),
   define: { RUNTIME: readFileSync(at("build/runtime.json"), "utf8") },
@@ -41,5 +39,4 @@ export default defineConfig({
     chunkSizeWarningLimit: 8000,
   },
   worker: { format: "es", rolldownOptions },
-  preview: { host: "127.0.0.1", port: Number(process.env.POCKETJUDGE_PORT ?? 4173) },
 });
