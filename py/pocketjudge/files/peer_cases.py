@@ -150,7 +150,7 @@ def _part_text(part: Any) -> str:
     if kind in ("thinking", "redacted_thinking", "reasoning") or _at(part, "thought"):
         return ""
     if isinstance(text := _at(part, "text") or _at(part, "refusal"), str) or kind.endswith("text"):
-        return text or ""
+        return "" if text is None else text if isinstance(text, str) else as_json(text)
     # A judge of text can do nothing with megabytes of base64.
     return f"[{kind}]" if any(word in kind for word in ("image", "audio", "file")) else as_json(part)
 
