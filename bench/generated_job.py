@@ -90,8 +90,9 @@ def write_job(count: int, seed: int) -> None:
         save(records, Path(f"cases.{kind}"))
 
     first = grade("cases.jsonl", "judged.toml", judge=InstantJudge(), out="nights/1.run")
-    if calibration := calibrate(first).calibration:
-        Path("fit.json").write_text(calibration.to_json())
+    calibration = calibrate(first).calibration
+    assert calibration, "Too few cases to calibrate on."
+    Path("fit.json").write_text(calibration.to_json())
     # The next night, a fifth of the answers are new, and the cases come in another order.
     for record in lots.sample(records, count // 5):
         record["output"] = f"{record['output']} Thank you."

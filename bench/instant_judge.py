@@ -6,8 +6,8 @@ from pocketjudge.core.judge import JudgeInfo, Reading, ReadPrompt, Reply, WriteP
 
 
 def _share(text: str) -> float:
-    """Leans towards the answers that say "today", with noise that the text decides."""
-    return 0.05 + 0.3 * ("today" in text) + crc32(text.encode()) % 600 / 1000
+    """Favours the answers that say "today", and is lenient, so that a calibration helps."""
+    return 0.35 + 0.25 * ("today" in text) + crc32(text.encode()) % 350 / 1000
 
 
 class InstantJudge:
