@@ -42,7 +42,9 @@ def command_given(action):
 
 
 def test_the_wheel_holds_the_whole_package_and_nothing_else(wheel):
-    files = (path for path in (ROOT / "py").rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+    files = (
+        path for path in (ROOT / "py").rglob("[!.]*") if path.is_file() and "__pycache__" not in path.parts
+    )
     with zipfile.ZipFile(wheel) as archive:
         packed = {name for name in archive.namelist() if ".dist-info/" not in name}
     assert packed == {path.relative_to(ROOT / "py").as_posix() for path in files}
