@@ -13,7 +13,7 @@ from pocketjudge.core.patterns import MAX_PATTERNS, compile_pattern
 from pocketjudge.core.rubric import LIKERT_HIGH, LIKERT_LOW, MAX_CRITERIA, MAX_RULES, Criterion, Rubric, Scale
 from pocketjudge.core.rubric_list import list_to_data
 from pocketjudge.core.rubric_table import RubricError, Table, suggestion
-from pocketjudge.core.rules import RULE_KINDS, Rule, Within
+from pocketjudge.core.rules import MAX_COUNT, RULE_KINDS, Rule, Within
 
 # Of the format. A rubric that names none is of version 1.
 VERSION = 1
@@ -247,8 +247,8 @@ def _rule_values(table: Table, kind: str) -> tuple[str | int | tuple[str, ...], 
             table.fail(f"{kind} = false checks nothing. Remove the rule.", kind)
         return (True,)
     if value_type is int:
-        if (count := table.get(kind, int, 0)) < 0 or count > 10**9:
-            table.fail(f'"{kind}" must be from 0 to 1,000,000,000.', kind)
+        if not 0 <= (count := table.get(kind, int, 0)) <= MAX_COUNT:
+            table.fail(f'"{kind}" must be from 0 to {MAX_COUNT:,}.', kind)
         return (count,)
     if not isinstance(table.data[kind], str | list) or table.data[kind] in ("", []):
         table.fail(f'"{kind}" must be text in quotes, or a list of texts.', kind)

@@ -15,6 +15,9 @@ from pocketjudge.core.value import Value
 
 Within = Literal["anywhere", "first_sentence", "last_sentence"]
 
+# Of words, characters or citations.
+MAX_COUNT = 10**9
+
 _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"", "\u00ad\u200b\u2060\ufeff")
 _CITATION = re.compile(
     r"\[\^?\d{1,4}(?:[,\u2013-] ?\d{1,4}){0,20}\]"  # [1], [2, 3], [^4]

@@ -14,7 +14,7 @@ from pocketjudge.core.metrics import METRICS
 from pocketjudge.core.readiness import check_rubrics
 from pocketjudge.core.result import Result
 from pocketjudge.core.rubric import LIKERT_HIGH, Rubric, keyed_criteria
-from pocketjudge.core.rules import RULE_KINDS
+from pocketjudge.core.rules import MAX_COUNT, RULE_KINDS
 from pocketjudge.core.scales import is_score, is_verdict
 from pocketjudge.core.setup import Setup
 
@@ -68,5 +68,9 @@ def _check_rubric(rubric: Rubric) -> None:
         ):
             raise ValueError(f'the criterion "{criterion.name}" is not one that this release can grade')
     for rule in rubric.rules:
-        if rule.kind not in RULE_KINDS or type(rule.value) is not RULE_KINDS[rule.kind].value_type:
+        if (
+            rule.kind not in RULE_KINDS
+            or type(rule.value) is not RULE_KINDS[rule.kind].value_type
+            or (isinstance(rule.value, int) and not 0 <= rule.value <= MAX_COUNT)
+        ):
             raise ValueError(f'its rule "{rule.kind}" is not one that this release can check')
