@@ -1,4 +1,4 @@
-"""The first and last sentence of an answer, for rules that look only there."""
+"""Split an answer into sentences, for rules that look only at its first or last, and for signals."""
 
 import re
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ def _ends_sentence(text: str, candidate: re.Match[str]) -> bool:
     return not (word.lower() in _LEADING or _INITIALS.fullmatch(word) or _LIST_NUMBER.search(before))
 
 
-def _sentences(text: str) -> Iterator[str]:
+def _pieces(text: str) -> Iterator[str]:
     start = 0
     for candidate in _CANDIDATE.finditer(text):
         if _ends_sentence(text, candidate):
@@ -44,14 +44,14 @@ def _sentences(text: str) -> Iterator[str]:
     yield text[start:].strip()
 
 
-def _worded(text: str) -> Iterator[str]:
+def sentences(text: str) -> Iterator[str]:
     """A closing emoji or a horizontal rule is not a sentence."""
-    return (sentence for sentence in _sentences(text) if any(map(str.isalnum, sentence)))
+    return (sentence for sentence in _pieces(text) if any(map(str.isalnum, sentence)))
 
 
 def first_sentence(text: str) -> str:
-    return next(_worded(text), "")
+    return next(sentences(text), "")
 
 
 def last_sentence(text: str) -> str:
-    return ["", *_worded(text)][-1]
+    return ["", *sentences(text)][-1]

@@ -9,6 +9,7 @@ from math import log1p
 
 from pocketjudge.core.case import Case
 from pocketjudge.core.metrics import words
+from pocketjudge.core.sentences import sentences
 
 
 def signals(case: Case, paired: bool) -> dict[str, float]:
@@ -17,22 +18,25 @@ def signals(case: Case, paired: bool) -> dict[str, float]:
         name: words(text) for name in ("input", "context", "reference") if (text := getattr(case, name))
     }
     if not paired:
-        return _measure(words(case.output or ""), fields)
-    a, b = (_measure(words(output or ""), fields) for output in (case.output_a, case.output_b))
+        return _measure(case.output or "", fields)
+    a, b = (_measure(output or "", fields) for output in (case.output_a, case.output_b))
     return {name: b[name] - a[name] for name in a}
 
 
-def _measure(output: list[str], fields: dict[str, list[str]]) -> dict[str, float]:
+def _measure(text: str, fields: dict[str, list[str]]) -> dict[str, float]:
+    output = words(text)
     used, pairs = set(output), set(pairwise(output))
     found = {
         "length": log1p(len(output)),
         "variety": len(pairs) / (len(output) - 1) if len(output) > 1 else 1.0,
+        "sentence_length": log1p(len(output) / max(1, sum(1 for _ in sentences(text)))),
     }
     for name in ("input", "context"):
         if source := fields.get(name):
             found[f"{name}_words"] = _share(used, set(source))
             found[f"{name}_phrases"] = _share(pairs, set(pairwise(source)))
             found[f"{name}_covered"] = _share(set(source), used)
+            found[f"{name}_added"] = log1p(len(used.difference(source)))
     if reference := set(fields.get("reference", ())):
         # Repeating the question's words is no sign of having the answer.
         asked = set(fields.get("input", ()))
@@ -40,6 +44,8 @@ def _measure(output: list[str], fields: dict[str, list[str]]) -> dict[str, float
         found["reference_covered"] = _share(reference, used)
         found["reference_words"] = _share(used, reference)
         found["reference_touched"] = float(not answer.isdisjoint(used))
+        # Either may be the fuller form of the other.
+        found["reference_nested"] = max(found["reference_covered"], found["reference_words"])
     return found
 
 

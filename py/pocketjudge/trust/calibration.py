@@ -39,8 +39,9 @@ MAX_LABELS = 1000
 _MIN_GROUPS = 3
 _MIN_OTHER_LABELS = 3
 _FOLDS, _REPEATS = 10, 3
-# What held-out predictions must reach: a share of the labels' variance, or for Likert a rank correlation.
-_MIN_EXPLAINED, _MIN_SPEARMAN = 0.02, 0.1
+# The share of the labels' variance that held-out predictions must explain. A rank correlation would be a
+# poorer test: with few groups, each fold's mean label pulls it below zero.
+_MIN_EXPLAINED = 0.02
 
 
 class Figures(Value, frozen=True):
@@ -244,20 +245,19 @@ def _figures(
 
 def _decide(before: Figures, after: Figures, explained: float, labels: int) -> tuple[bool, str]:
     if before.error is None or after.error is None:
-        helps, skilled = after.accuracy > before.accuracy, explained >= _MIN_EXPLAINED
+        helps = after.accuracy > before.accuracy
         change = f"accuracy goes from {percent(before.accuracy)} to {percent(after.accuracy)}"
     else:
         ranked_before, ranked_after = before.spearman or 0, after.spearman or 0
-        # Putting the scale right is a gain too, unless the ranking pays for it.
-        helps = after.error < 0.98 * before.error and ranked_after > ranked_before - 0.05
-        skilled = ranked_after >= _MIN_SPEARMAN
+        # Putting the scale right is a gain too, unless the ranking pays a standard error for it.
+        helps = after.error < 0.98 * before.error and ranked_after > ranked_before - 1 / sqrt(labels)
         change = (
             f"the typical error goes from {before.error:.2f} to {after.error:.2f} points, "
             f"and Spearman from {ranked_before:.2f} to {ranked_after:.2f}"
         )
     if not helps:
         return False, f"Declined, as it does not help: on held-out cases, {change}."
-    if not skilled:
+    if explained < _MIN_EXPLAINED:
         return (
             False,
             "Declined: even calibrated, the judge does no better than giving every case the same label.",
