@@ -57,7 +57,8 @@ def test_the_prompt_is_short_enough_for_a_small_judge(rubric):
 
 @every_builtin
 def test_examples_are_balanced_and_do_not_alternate(rubric):
-    for criterion in rubric.criteria:
+    assert rubric.borrows_examples == (rubric.name == "summary")
+    for criterion in rubric.criteria if rubric.examples else ():
         outcomes = known_outcomes(rubric.examples, criterion)
         assert outcomes.count(True) == outcomes.count(False) >= 2
         assert any(first == second for first, second in pairwise(outcomes))
@@ -83,7 +84,7 @@ def test_controls_are_new_to_the_judge_and_break_no_rule(rubric):
 @both_kinds
 def test_length_does_not_give_a_label_away(rubric, kind):
     cases = getattr(rubric, kind)
-    for criterion in rubric.criteria:
+    for criterion in rubric.criteria if cases else ():
         lengths = {True: [], False: []}
         for case, passed in zip(cases, known_outcomes(cases, criterion), strict=True):
             lengths[passed].append(len(case.output or case.output_b) - len(case.output_a or ""))

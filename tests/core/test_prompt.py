@@ -67,3 +67,19 @@ def test_only_think_asks_for_reasoning():
     assert "<thinking>" not in write.messages[-1].content + write.format.grammar
     assert "<thinking>" in think.messages[-1].content
     assert think.max_tokens > think.format.reasoning_characters > 0
+
+
+@pytest.mark.parametrize(
+    ("question", "examples", "sent"),
+    [
+        ("Right?", 8, "Right?"),
+        ("Right?", 7, "Right? Yes or No?"),
+        ("It is right.", 8, "It is right. Yes or No?"),
+    ],
+)
+def test_enough_examples_stand_in_for_naming_the_labels(question, examples, sent):
+    rubric = parse_rubric(
+        f'scale = "binary"\ncriteria = [{{ name = "c", question = "{question}" }}]\n'
+        + '[[examples]]\noutput = "Never."\nhuman = { c = false }\n' * examples
+    )
+    assert read_prompt(rubric, Case(output="Soon.")).questions[0].text == sent
