@@ -52,13 +52,15 @@ class DataSet:
     without_model: Callable[[Case], Verdict]
     # Cases of one long source are taken together, so that the source is read once.
     whole_groups: bool = False
+    # Starts of `subset`. Each is sampled and reported by itself.
+    parts: tuple[str, ...] = ("",)
 
 
 SETS = {
     "nq301": DataSet("correctness", holds_reference),
     "pandalm": DataSet("preference", longer_wins),
     "summeval": DataSet("summary", overlap_with_source, whole_groups=True),
-    "llmbar": DataSet("preference", longer_wins),
+    "llmbar": DataSet("preference", longer_wins, parts=("Natural", "Adversarial")),
 }
 
 
@@ -95,10 +97,11 @@ def split_of(group: str) -> str:
     return "tune" if hashlib.sha256(group.encode()).digest()[0] % 4 == 0 else "test"
 
 
-def sample(path: Path, split: str, count: int | None, whole_groups: bool) -> list[dict]:
+def sample(path: Path, split: str, count: int | None, whole_groups: bool, part: str = "") -> list[dict]:
     """Any start of these files is a random sample."""
     records = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
     records = [record for record in records if split_of(record["group"]) == split]
+    records = [record for record in records if record.get("subset", "").startswith(part)]
     places = {group: place for place, group in enumerate(dict.fromkeys(one["group"] for one in records))}
     chosen = records if whole_groups else records[:count]
     return sorted(chosen, key=lambda record: places[record["group"]])[:count]
@@ -143,17 +146,9 @@ def print_row(name: str, run: Rows, data_set: DataSet, check: str) -> None:
         print(f"|   {key} | | | | {one.finding} | | | |", flush=True)
 
 
-def measure(name: str, records: list[dict], judge: Judge) -> None:
-    data_set = SETS[name]
+def measure(name: str, records: list[dict], data_set: DataSet, judge: Judge) -> None:
     report = grade(records, data_set.rubric, judge=judge)
-    run, check = Rows(report.setup, list(report.rows())), report.summary().check
-    if name != "llmbar":
-        print_row(name, run, data_set, check)
-        return
-    for part in ("Natural", "Adversarial"):
-        print_row(
-            f"{name}, {part}", run.only(lambda c, p=part: c.extra["subset"].startswith(p)), data_set, check
-        )
+    print_row(name, Rows(report.setup, list(report.rows())), data_set, report.summary().check)
 
 
 def measure_typed(split: str, judge: Judge) -> None:
@@ -183,10 +178,13 @@ def main() -> None:
     for name, _, count in (word.partition("=") for word in arguments.sets):
         if name == "typed":
             measure_typed(arguments.split, judge)
-        else:
-            rows = int(count) if count else None
-            path = arguments.data / f"{name}.jsonl"
-            measure(name, sample(path, arguments.split, rows, SETS[name].whole_groups), judge)
+            continue
+        data_set, path = SETS[name], arguments.data / f"{name}.jsonl"
+        for part in data_set.parts:
+            records = sample(
+                path, arguments.split, int(count) if count else None, data_set.whole_groups, part
+            )
+            measure(f"{name} {part}".strip(), records, data_set, judge)
 
 
 if __name__ == "__main__":
