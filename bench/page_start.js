@@ -45,6 +45,15 @@ function timeVisit() {
   });
 }
 
+/** Runs in the page. The snapshot is the last thing that a first visit saves. */
+async function snapshotKept() {
+  for (;;) {
+    const name = (await caches.keys()).find((name) => name.startsWith("pocketjudge-snapshot"));
+    if (name && (await (await caches.open(name)).keys()).length) return;
+    await new Promise((resolve) => setTimeout(resolve, 200));
+  }
+}
+
 await inBrowser({}, async (context) => {
   const cpu = await cpuClock(context);
   await context.addInitScript(timeVisit);
@@ -60,7 +69,7 @@ await inBrowser({}, async (context) => {
       const paint = await page.evaluate(
         () => performance.getEntriesByName("first-contentful-paint")[0]?.startTime,
       );
-      if (name === "ours") await page.getByText("ready offline").waitFor();
+      if (name === "ours") await page.evaluate(snapshotKept);
       if (round >= 0) visits[name].push({ result, used, paint });
       await page.close();
     }

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { courseFile, exerciseIn } from "./exercise";
 import { expect } from "./fixtures";
-import { test } from "./host";
+import { snapshots, test } from "./host";
 
 test("an exercise in a frame tells a parent of another origin when it is passed", async ({
   page,
@@ -38,13 +38,17 @@ test("an exercise in a frame tells a parent of another origin when it is passed"
 test("the course works offline on its first use", async ({ page, context, host }) => {
   await page.goto(host.url);
   await expect(page.getByText("ready offline")).toBeVisible();
+  await expect.poll(() => snapshots(page)).toHaveLength(1);
   host.shutDown();
   await context.setOffline(true);
 
   await page.goto(`${host.url}#/course/scaffolding`);
   await page.reload();
-  const { results, press, run } = exerciseIn(page);
+  const { output, results, press, run, start } = exerciseIn(page);
   expect(await run(courseFile("01-scaffolding/solution.py"))).toContain("Scores: [5, 2]");
   await press("Check");
   await expect(results).toContainText("All checks passed");
+  await start("print(call_model('a') is not None, 'paused')");
+  await press("Use a sample reply");
+  await expect(output).toContainText("True paused");
 });

@@ -46,3 +46,13 @@ export const test = base.extend<{ host: Host }>({
     rmSync(root, { recursive: true });
   },
 });
+
+/** The size of each kept snapshot of Python's memory, after `content` is put in its place. */
+export const snapshots = (page, content?: string) =>
+  page.evaluate(async (content) => {
+    const name = (await caches.keys()).find((name) => name.startsWith("pocketjudge-snapshot"));
+    const cache = name && (await caches.open(name));
+    const keys = cache ? await cache.keys() : [];
+    if (content) await cache.put(keys[0], new Response(content));
+    return Promise.all(keys.map(async (key) => (await (await cache.match(key))?.blob())?.size));
+  }, content);

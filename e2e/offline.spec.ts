@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect } from "./fixtures";
 import { button, download, grade, openFile, rows, rubricBox, step } from "./grading";
-import { test } from "./host";
+import { snapshots, test } from "./host";
 import { savedFiles } from "./saved-files";
 
 test("under a sub-path, one visit makes every feature work offline on its first use", async ({
@@ -12,6 +12,7 @@ test("under a sub-path, one visit makes every feature work offline on its first 
 }) => {
   await page.goto(host.url);
   await expect(page.getByText("ready offline")).toBeVisible();
+  await expect.poll(() => snapshots(page)).toHaveLength(1);
   expect(host.requested.filter((path) => !path.startsWith(new URL(host.url).pathname))).toEqual([]);
   host.shutDown();
   await context.setOffline(true);
@@ -42,6 +43,13 @@ test("under a sub-path, one visit makes every feature work offline on its first 
     .map((entry) => relative(host.folder, join(entry.parentPath, entry.name)));
   const served = (paths) => Promise.all(paths.map(async (path) => (await fetch(path)).ok));
   expect(await page.evaluate(served, files)).toEqual(files.map(() => true));
+
+  // All of that began from the snapshot. A damaged one costs a start from scratch, and is made again.
+  await snapshots(page, "damaged");
+  await page.goto(host.url);
+  await button(page, "Run").click();
+  await expect(page.getByRole("region", { name: "Scores" })).toContainText("[5, 2]");
+  await expect.poll(async () => (await snapshots(page))[0] ?? 0).toBeGreaterThan(1e6);
 });
 
 /** Changes the page and its entry in the service worker's list, as a new build would. */

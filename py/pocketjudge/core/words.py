@@ -1,9 +1,15 @@
 """Figures and outcomes in words, the same in the terminal, the page and the reports."""
 
-from pocketjudge.core.check import CheckState
-from pocketjudge.core.intervals import Interval
-from pocketjudge.core.result import Result, Score
-from pocketjudge.core.summary import Summary
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+# The page's first screen needs these words, and none of what they describe.
+if TYPE_CHECKING:
+    from pocketjudge.core.check import CheckState
+    from pocketjudge.core.intervals import Interval
+    from pocketjudge.core.result import Result, Score
+    from pocketjudge.core.summary import Summary
 
 NOTHING = "\u2013"
 

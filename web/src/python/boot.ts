@@ -1,6 +1,7 @@
 // Starts Pyodide inside a module worker, from files that the site itself serves.
 
-import type { PyodideAPI } from "pyodide";
+import type { PyodideAPI, PyodideConfig } from "pyodide";
+import { snapshotOf } from "./snapshot";
 
 /** A group in scripts/wheels.toml. */
 export type WheelGroup = "files" | "excel" | "reports" | "forms" | "numpy" | "pytest";
@@ -18,6 +19,8 @@ export interface BootedPython {
 const script = import.meta.url;
 const onSite = (path: string) => new URL(`../${path}`, script).href;
 
+const WASM = "application/wasm";
+
 /**
  * Pyodide only logs a failure to start its WebAssembly, and then waits for ever. This rejects instead.
  * It also supplies the media type, which browsers insist on and some static hosts get wrong.
@@ -27,8 +30,10 @@ function wasmFailure(): Promise<never> {
   return new Promise((_, reject) => {
     WebAssembly.instantiateStreaming = async (source, imports) => {
       try {
-        const headers = { "content-type": "application/wasm" };
-        return await instantiate(new Response((await source).body, { headers }), imports);
+        const [response, headers] = [await source, { "content-type": WASM }];
+        // Browsers keep compiled code for the next visit only if they are handed the response itself.
+        const isTyped = response.headers.get("content-type") === WASM;
+        return await instantiate(isTyped ? response : new Response(response.body, { headers }), imports);
       } catch (error) {
         reject(error);
         throw error;
@@ -37,19 +42,36 @@ function wasmFailure(): Promise<never> {
   });
 }
 
-async function load(): Promise<PyodideAPI> {
-  const indexURL = onSite(RUNTIME.pyodide);
+const indexURL = onSite(RUNTIME.pyodide);
+export const snapshot = snapshotOf(indexURL);
+
+export async function startPyodide(options: PyodideConfig): Promise<PyodideAPI> {
   const [loader, runtime] = await Promise.all([
     import(/* @vite-ignore */ `${indexURL}pyodide.js`) as Promise<typeof import("pyodide")>,
     import(/* @vite-ignore */ `${indexURL}pyodide.asm.js`),
   ]);
+  const loading = () => loader.loadPyodide({ indexURL, createPyodideModule: runtime.default, ...options });
+  return Promise.race([wasmFailure(), loading()]);
+}
+
+async function load(): Promise<PyodideAPI> {
   // Naming the first wheels here overlaps their download with the boot.
   const packages = RUNTIME.wheels.boot.map(onSite);
-  return loader.loadPyodide({ indexURL, packages, createPyodideModule: runtime.default });
+  const saved = await snapshot.find();
+  if (!saved) return startPyodide({ packages });
+  try {
+    const pyodide = await startPyodide({ packages, _loadSnapshot: saved.arrayBuffer() });
+    // Every start would otherwise draw the same numbers.
+    pyodide.runPython("import random; random.seed()");
+    return pyodide;
+  } catch {
+    await snapshot.forget();
+    return startPyodide({ packages });
+  }
 }
 
 export async function bootPython(): Promise<BootedPython> {
-  const pyodide = await Promise.race([wasmFailure(), load()]);
+  const pyodide = await load();
 
   const installs = new Map<WheelGroup, Promise<void>>();
   async function installNow(group: WheelGroup) {

@@ -6,6 +6,7 @@ import { loadedEngine } from "../llm/state";
 import { confinedWorker } from "../workers/confined";
 import { Outbound } from "../workers/Outbound";
 import { type Kind, type Payload, type Progress, PythonError, type Response, type Result } from "./protocol";
+import snapshotScript from "./snapshot.worker?worker&url";
 import type { PythonWorker } from "./worker";
 import script from "./worker?worker&url";
 
@@ -76,6 +77,9 @@ export function connectPython(): Connection {
   current ??= new Connection();
   return current;
 }
+
+/** Makes later starts quicker, in the background. */
+export const keepSnapshot = () => void confinedWorker(snapshotScript, "snapshot");
 
 export interface RequestOptions<K extends Kind> {
   onProgress?: (event: Progress<K>) => void;

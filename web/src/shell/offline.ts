@@ -1,7 +1,7 @@
 // Keeps a whole release in the browser, and moves to a new one without losing anyone's work.
 
 import { effect, signal } from "@preact/signals";
-import { pythonState } from "../python/client";
+import { keepSnapshot, pythonState } from "../python/client";
 
 export const offlineState = signal<"saving" | "ready" | "unavailable">("saving");
 
@@ -64,6 +64,13 @@ export async function keepOffline() {
     return;
   }
   for (const type of ["click", "input", "drop"]) addEventListener(type, markInUse, { capture: true });
+
+  // Last of all, so that it takes no time from this visit's start.
+  const settled = effect(() => {
+    if (offlineState.value !== "ready" || pythonState.value !== "ready") return;
+    setTimeout(keepSnapshot, 500);
+    settled();
+  });
 
   // A service worker for a parent path is another site's.
   const isOurs = (worker?: ServiceWorker | null) =>
