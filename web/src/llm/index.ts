@@ -4,4 +4,4 @@ export { ModelError } from "./errors";
 export type { EngineHandle } from "./handle";
 export { ModelPicker } from "./ModelPicker";
 export { loadedEngine, modelStatus } from "./state";
-export { cancelLoad, ensureModel } from "./store";
+export { ensureModel } from "./store";

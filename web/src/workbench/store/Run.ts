@@ -17,7 +17,7 @@ export function announceChange() {
 }
 
 const newId = () => crypto.getRandomValues(new BigUint64Array(1)).join("");
-export const lockOf = (id: string) => `pocketjudge-run ${id}`;
+const lockOf = (id: string) => `pocketjudge-run ${id}`;
 
 /** Plain HTTP has no locks. There, the store itself notices a second writer. */
 export async function asSoleWriter<T>(id: string, work: () => Promise<T>): Promise<T> {
