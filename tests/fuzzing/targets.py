@@ -2,9 +2,11 @@
 
 import io
 import re
+import zipfile
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import msgspec
 
@@ -66,6 +68,19 @@ def cases(path):
         assert msgspec.json.encode(msgspec.json.decode(stored, type=Case)) == stored
 
 
+def workbooks(path):
+    """A workbook's parts, unpacked: each is its name, a line break and its content, and a NUL ends it."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as book:
+        for name, content in dict(
+            part.partition(b"\n")[::2] for part in path.read_bytes().split(b"\0")
+        ).items():
+            book.writestr(name.decode("latin-1") or "_", content)
+    with TemporaryDirectory() as folder:
+        Path(folder, "book").write_bytes(packed.getvalue())
+        cases(Path(folder, "book"))
+
+
 def runs(path):
     with RunFile.open(path) as run:
         summary = run.summary()
@@ -98,7 +113,7 @@ def calibrations(path):
             assert not re.search(r"\bnan\b", repr(one.verdict))
 
 
-TARGETS = {target.__name__: target for target in (verdicts, rubrics, cases, runs, calibrations)}
+TARGETS = {target.__name__: target for target in (verdicts, rubrics, cases, workbooks, runs, calibrations)}
 
 
 def attempt(name, path):
