@@ -6,6 +6,8 @@ import type { Labelling } from "../../python/trusting";
 import { save } from "../../ui/save";
 import { appendRun, type RunCard, readCard, readRun, storageProblem, writeLabels } from "./database";
 
+const LONGEST_REST_MS = 2000;
+
 const tabs = new BroadcastChannel("pocketjudge-runs");
 /** Counts the changes to the stored runs, by this tab and by others. */
 export const storeChanges = signal(0);
@@ -48,6 +50,8 @@ export class Run {
   readonly version = signal(0);
   #downloaded = 0;
   #refused = false;
+  #unkept: Summary | undefined;
+  #keepingUp = false;
   #steps: Promise<unknown> = Promise.resolve();
 
   private constructor(
@@ -114,8 +118,7 @@ export class Run {
           return;
         }
         this.secondsLeft.value = event.seconds_left;
-        // A failure is reported by the request itself.
-        this.#keep(event.summary).catch(() => {});
+        void this.#keepUp(event.summary);
       };
       this.phase.value = "grading";
       this.secondsLeft.value = null;
@@ -123,6 +126,7 @@ export class Run {
         await request("runs.grade", { ...(await this.at()), server }, { signal, onProgress });
       } finally {
         this.controls.value = undefined;
+        this.#unkept = undefined;
         await this.#keep().finally(() => {
           this.phase.value = "idle";
         });
@@ -182,6 +186,22 @@ export class Run {
     const done = this.#steps.then(step);
     this.#steps = done.catch(() => {});
     return done;
+  }
+
+  /** Takes only the latest of a run's reports, and rests in between, or a slow device would do little else. */
+  async #keepUp(summary: Summary) {
+    this.#unkept = summary;
+    if (this.#keepingUp) return;
+    this.#keepingUp = true;
+    while (this.#unkept) {
+      const [latest, start] = [this.#unkept, performance.now()];
+      this.#unkept = undefined;
+      // A failure is reported by the request itself.
+      await this.#keep(latest).catch(() => {});
+      const rest = Math.min(4 * (performance.now() - start), LONGEST_REST_MS);
+      await new Promise((resolve) => setTimeout(resolve, rest));
+    }
+    this.#keepingUp = false;
   }
 
   /** New rows are counted only once they are stored. */
