@@ -12,7 +12,10 @@ import { cpuClock, inBrowser, median, serve, site } from "./browser.js";
 const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [100, 10_000];
 // Code grades as fast as rows can come, which is the hardest run for the page.
 const BY_CODE = '[[criteria]]\nname = "overlap"\nmetric = "token_f1"\n[[rules]]\nforbid = "word13 "';
-const BY_JUDGE = 'scale = "binary"\n[[criteria]]\nname = "right"\nquestion = "Is it right?"';
+// The judge sees only this many different prompts, so that the time is the page's and not the network's.
+const PROMPTS = 100;
+const BY_JUDGE =
+  'scale = "binary"\nignores = ["input"]\n[[criteria]]\nname = "right"\nquestion = "Is it right?"';
 
 // The same cases in every format. The first 60 have a label.
 const WRITE_CASES = `import csv, json, sys, openpyxl
@@ -20,7 +23,8 @@ count, stem = int(sys.argv[1]), sys.argv[2]
 words = lambda seed, size: " ".join(f"word{(seed * 31 + at * (1 + seed % 7)) % 97}" for at in range(size))
 heads = ["id", "input", "reference", "output", "human.right"]
 rows = [
-    [f"case-{at}", f"{at}: {words(at + 5, 10)}", words(at, 8), words(at, 8 + at % 30) + " wrong" * (at % 2),
+    [f"case-{at}", f"{at}: {words(at + 5, 10)}", words(at % ${PROMPTS}, 8),
+     words(at % ${PROMPTS}, 8 + at % ${PROMPTS} % 30) + " wrong" * (at % 2),
      ("yes", "no")[at % 2] if at < 60 else None]
     for at in range(count)
 ]
@@ -40,6 +44,7 @@ const url = await serve(site);
 const judge = { answered: 0, limit: 0 };
 const judgeUrl = await serve(async (request, response) => {
   response.setHeader("access-control-allow-origin", "*").setHeader("access-control-allow-headers", "*");
+  response.setHeader("access-control-max-age", "600");
   if (request.method !== "POST") return response.end(JSON.stringify({ data: [{ id: "instant" }] }));
   const turn = JSON.parse(await text(request)).messages.at(-1).content;
   if (turn.includes("word") && judge.answered++ >= judge.limit) return;
@@ -79,9 +84,9 @@ const table = {};
 
 async function timeFeatures(context, size, stem) {
   const [page, cpu] = [await context.newPage(), await cpuClock(context)];
-  const [all, half] = [size, size / 2].map((count) => count.toLocaleString("en"));
+  const all = size.toLocaleString("en");
   const shows = (words) =>
-    page.waitForFunction((words) => document.body.textContent.includes(words), words, { polling: 50 });
+    page.waitForFunction((words) => document.body.textContent.includes(words), words, { polling: 100 });
   const press = (name) => page.getByRole("button", { name, exact: true }).dispatchEvent("click");
   const step = (name) => page.getByRole("link", { name, exact: true }).dispatchEvent("click");
   const note = (name, figures) => {
@@ -93,6 +98,7 @@ async function timeFeatures(context, size, stem) {
     await action();
     if (words) await shows(words);
     note(name, { ms: performance.now() - start, "CPU ms": (await cpu()) - before });
+    console.error(name, JSON.stringify(table[name]));
   }
   async function changes(name, selector, values) {
     const times = [];
@@ -142,11 +148,11 @@ async function timeFeatures(context, size, stem) {
   await page.getByRole("radio", { name: "On a server" }).check();
   await page.getByLabel("Server address").fill(`${judgeUrl}v1`);
   await shows(`Grade ${all} cases`);
-  Object.assign(judge, { answered: 0, limit: size / 2 });
-  await timed("Judge half, on a server", grade, `${half} of ${all} done`);
+  Object.assign(judge, { answered: 0, limit: PROMPTS / 2 });
+  await timed(`Judge ${PROMPTS / 2} on a server`, grade, `${PROMPTS / 2} of ${all} done`);
   await timed("Stop", () => press("Stop"), "Stopped:");
   judge.limit = Infinity;
-  await timed("Resume the other half", () => press("Resume"), `Finished: ${all}`);
+  await timed("Resume: as many again, then the cache", () => press("Resume"), `Finished: ${all}`);
   await step("Set up");
   await timed("Judge again, from the cache", grade, `Finished: ${all}`);
 
