@@ -153,3 +153,10 @@ def test_an_outage_during_the_check_makes_errors_and_never_uncorrected_grades(tm
 def test_a_control_that_is_always_refused_leaves_the_others_to_decide():
     found = check(BINARY + known("controls"), failing_on("bad 2", GradingError("Refused."))).criteria["c"]
     assert (found.state, found.controls, found.errors, found.lean > 1) == ("passed", 5, 1, True)
+
+
+def test_a_check_that_got_no_verdicts_is_tried_again_on_resuming(tmp_path):
+    cases, rubric = [Case(output="bad")], BINARY + known("controls")
+    graded_run(tmp_path / "run", cases, rubric, failing_on("", GradingError("Not loaded yet."))).close()
+    with graded_run(tmp_path / "run", cases, rubric, judge_with(generous)) as run:
+        assert (run.summary().check, run.summary().failed) == ("passed", 1)

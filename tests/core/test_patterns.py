@@ -99,6 +99,12 @@ def test_a_search_that_gives_up_is_an_error_of_that_rubric_alone(monkeypatch):
     assert "too many steps" in result.error
 
 
+def test_a_broken_rule_fails_the_case_though_another_search_gives_up(monkeypatch):
+    monkeypatch.setattr("pocketjudge.core.patterns.search.STEPS", 1000)
+    rubric = rubric_from_data({"rules": [{"forbid_pattern": r"(a*)*\1b"}, {"forbid": "password"}]}, "two")
+    assert grade_case(Case(output="password " + "a" * 40), [rubric], ScriptedJudge()).status == "fail"
+
+
 @pytest.mark.parametrize(
     ("patterns", "said"),
     [

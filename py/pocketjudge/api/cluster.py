@@ -18,7 +18,7 @@ from pocketjudge.core.result import Result
 from pocketjudge.core.setup import Setup
 from pocketjudge.files.run_file import RunFile
 from pocketjudge.run.grader import Grader
-from pocketjudge.run.loop import OnRow, Recorder
+from pocketjudge.run.loop import OnRow, Recorder, settled_check
 from pocketjudge.run.workers import for_each
 
 # Also the most work that is done again when a worker dies.
@@ -113,7 +113,7 @@ class Cluster:
         import ray
 
         recorder = Recorder(run, on_row)
-        check = _returned(ray.get(self._scout.prepare.remote(run.check)))
+        check = _returned(ray.get(self._scout.prepare.remote(settled_check(run))))
         recorder.check(check)
         ray.kill(self._scout)
         job = Job(self._job.rubrics, {**self._job.options, "mode": self.setup.mode})

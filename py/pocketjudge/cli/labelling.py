@@ -32,6 +32,8 @@ def label(path: Path, purpose: Purpose, count: int) -> None:
             run.record_case(pick.position, case)
             done += 1
     follow_up = f"agree {path}" if purpose == "estimate" else f"calibrate {path} --out calibration.json"
+    if known := sum(pick.labelled for pick in picks[:done]):
+        say(f"\n{known:,} of the cases drawn had labels already, which stand.")
     say(f"\nSaved labels for {counted(done, 'case')}. Next: pocketjudge {follow_up}")
 
 

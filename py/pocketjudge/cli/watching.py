@@ -85,11 +85,19 @@ def trend(folder: Path, as_json: bool) -> Exit:
     if as_json:
         print_json(msgspec.structs.asdict(found) | {"runs": [path.name for path in paths]})
     else:
+        several = any(point.series for point in found.points)
         table(
-            ("Run", "Rate", "Errors", "0%".ljust(_CHART_WIDTH - 3) + "100%", "Alert"),
+            (
+                "Series, run" if several else "Run",
+                "Rate",
+                "Errors",
+                "0%".ljust(_CHART_WIDTH - 3) + "100%",
+                "Alert",
+            ),
             (
                 (
-                    f"{point.created[:10]} {paths[point.index].stem[-14:]}",
+                    (f"{point.series + 1}, " if several else "")
+                    + f"{point.created[:10]} {paths[point.index].stem[-14:]}",
                     percent(point.pass_rate),
                     f"{point.errors + point.pending:,}",
                     _plotted(point),

@@ -19,15 +19,18 @@ _PAIRWISE_SHARES = {"a": 0.0, "tie": 0.5, "b": 1.0}
 
 def broken_rules(rubric: Rubric, case: Case) -> dict[str, list[str]] | str:
     """For each output field that breaks rules, those rules in words; or why they cannot be checked."""
-    try:
-        return {
-            field: broken
-            for field in rubric.output_fields
-            if (output := getattr(case, field)) is not None
-            and (broken := [rule.describe() for rule in rubric.rules if not rule.is_kept_by(output)])
-        }
-    except GradingError as error:
-        return str(error)
+    broken: dict[str, list[str]] = {}
+    undecided = None
+    for field in rubric.output_fields:
+        output = getattr(case, field)
+        for rule in rubric.rules if output is not None else ():
+            try:
+                if not rule.is_kept_by(output):
+                    broken.setdefault(field, []).append(rule.describe())
+            except GradingError as error:
+                undecided = undecided or str(error)
+    # A rule that `output` or `output_b` breaks fails the case, whatever the others would have shown.
+    return undecided if undecided and rubric.output_fields[-1] not in broken else broken
 
 
 def passes(criterion: Criterion, score: Score) -> bool:

@@ -27,5 +27,5 @@ class Setup(Value, frozen=True):
         if differences:
             raise InputError(
                 f"This run began with another setup, so it cannot be resumed. What differs: "
-                f"{'; '.join(differences)}. It is unchanged: give the new run another name."
+                f"{'; '.join(differences)}. It is unchanged: start a new run, under another name."
             )

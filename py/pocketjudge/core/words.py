@@ -25,7 +25,8 @@ def percent(share: float | None) -> str:
         return NOTHING
     # Rounding must not turn one failure in ten thousand into a perfect score.
     shown = min(max(share, 0.001), 0.999) if 0 < share < 1 else share
-    return f"{shown * 100:.1f}".removesuffix(".0") + "%"
+    # Halves go away from zero, as they do in the page.
+    return f"{shown * 100 * (1 + 1e-12):.1f}".removesuffix(".0") + "%"
 
 
 def number(value: Score | None) -> str:

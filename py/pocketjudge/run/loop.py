@@ -32,12 +32,22 @@ class Recorder:
             self._on_row(Row(given.position, case, result))
 
 
+def settled_check(run: WritableRun) -> Check | None:
+    """The check that set the lean for some cases must hold for the rest.
+
+    One that missed controls is tried again, as long as no verdict rests on it.
+    """
+    if run.check is None or not any(one.errors for one in run.check.criteria.values()):
+        return run.check
+    outcomes = (row.result.criteria[key] for row in run.rows() if row.result for key in run.check.criteria)
+    return run.check if any(outcome.verdict for outcome in outcomes) else None
+
+
 async def grade_run(run: WritableRun, grader: Grader, on_row: OnRow | None = None) -> None:
     """Cancel the task to stop, and call again to resume. Whatever stops it, finished rows are kept."""
     run.setup.require_same(grader.setup)
     recorder = Recorder(run, on_row)
-    # The check that set the lean for some cases must hold for the rest.
-    grader.applied_check = run.check
+    grader.applied_check = settled_check(run)
 
     async def grade(row: Row) -> None:
         case, result = await grader.complete_and_grade(row.case)

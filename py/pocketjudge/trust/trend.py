@@ -86,7 +86,7 @@ def trend(runs: Iterable[Run]) -> Trend:
             if points:
                 differences = setup_differences(history[points[-1].series][0].setup, night.setup)
                 notes.append(
-                    f"The run of {night.created[:10]} starts a series of its own, not compared with the "
+                    f"Series {len(ways)} starts on {night.created[:10]}, and is not compared with the "
                     f"others. What differs: {'; '.join(differences)}."
                 )
         series = ways.index(way)
@@ -100,6 +100,10 @@ def trend(runs: Iterable[Run]) -> Trend:
         notes.append(f"{counted(earlier, 'earlier run')} raised an alert.")
     runs_alike = len(history[latest.series])
     quiet = f"No slide or drop shows at the latest of {runs_alike:,} runs."
+    if len(ways) > 1:
+        quiet = (
+            f"No slide or drop shows at the latest of the {runs_alike:,} runs in series {latest.series + 1}."
+        )
     if runs_alike == 1:
         quiet = "No earlier run was graded the same way as the latest, so there is no trend yet."
     return Trend(points, latest.alert, latest.alert.finding if latest.alert else quiet, tuple(notes))

@@ -81,6 +81,7 @@ export function History() {
                 <td>
                   <strong>{percent(card.passRate)}</strong>
                   <p class="muted">{card.interval && range(card.interval)}</p>
+                  {card.checkFailed && <p class="warned">The judge failed its check</p>}
                 </td>
                 <td class="wide">
                   {card.rubrics.join(", ")}

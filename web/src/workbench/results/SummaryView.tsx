@@ -43,8 +43,8 @@ export function SummaryView({ run }: { run: Run }) {
       {check === "failed" && (
         <Notice kind="error">
           {[run.info.check_words.failed, ...summary.check_notes].join("\n")}
-          {"\n"}Try a larger model, or <a href={addressOf("check", run.id)}>label some cases and calibrate</a>
-          .
+          {"\n"}Try a larger model, or <a href={addressOf("check", run.id)}>label some cases</a> to see how
+          far this one agrees with you.
         </Notice>
       )}
       <div class="overview">

@@ -103,7 +103,8 @@ export class Run {
     const { created, rubrics, judge, calibration } = this.info;
     const { cases, pending, errors, pass_rate: passRate, interval } = summary;
     const setup = { created, rubrics, sources, judge, calibrated: calibration !== null };
-    return { id, name, size: this.file.size, ...setup, cases, pending, errors, passRate, interval };
+    const figures = { cases, pending, errors, passRate, interval, checkFailed: summary.check === "failed" };
+    return { id, name, size: this.file.size, ...setup, ...figures };
   }
 
   async at() {

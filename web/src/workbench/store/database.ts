@@ -25,6 +25,7 @@ export interface RunCard {
   errors: number;
   passRate: number | null;
   interval: Interval;
+  checkFailed?: boolean;
 }
 
 export interface CasesDraft {
