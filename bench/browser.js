@@ -28,7 +28,7 @@ export async function inBrowser({ args = [], ...options }, work) {
     args: ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", ...args],
     ...options,
   });
-  context.setDefaultTimeout(900_000);
+  context.setDefaultTimeout(3_600_000);
   try {
     await work(context);
     console.log(`Load average: ${loadavg()[0].toFixed(1)}`);
