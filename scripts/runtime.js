@@ -20,12 +20,12 @@ function publish(kind, files) {
 }
 
 const compilerSource = readFileSync(join(root, "scripts", "compile_archive.py"), "utf8");
-const compilerVersion = digest(compilerSource, readFileSync(join(pyodidePackage, "package.json")));
 let compiler;
 
 /** Only the same Python can write its bytecode, so Pyodide itself compiles each archive, once. */
 async function compiled(archive) {
   const content = readFileSync(archive);
+  const compilerVersion = digest(compilerSource, readFileSync(join(pyodidePackage, "package.json")));
   const folder = join(root, "build", "bytecode", basename(archive));
   const path = join(folder, digest(compilerVersion, content), basename(archive));
   if (!existsSync(path)) {
