@@ -16,6 +16,9 @@ from pocketjudge.run.stopwatch import Stopwatch
 
 _QUESTIONS = ("Is it correct?", "Is it concise?", "Is it clear?", "Is it polite?")
 _RUBRIC = Rubric("measure", tuple(Criterion(f"c{at}", text) for at, text in enumerate(_QUESTIONS)))
+# With none it would borrow the general ones, which a slow device takes minutes over in every chat request.
+_EXAMPLE = Case(input="Is ice cold?", output="Yes.", human={one.name: 5 for one in _RUBRIC.criteria})
+_WORKED = Rubric(_RUBRIC.name, _RUBRIC.criteria, examples=(_EXAMPLE,))
 _FIRST, *_CASES = (
     Case(input=question, output=answer)
     for question, answer in (
@@ -107,7 +110,7 @@ async def _warm_up(judge: WebLLMJudge) -> None:
 
 async def _read(judge: WebLLMJudge, case: Case) -> _Cost:
     watch = Stopwatch()
-    reading = await judge.read(read_prompt(_RUBRIC, case))
+    reading = await judge.read(read_prompt(_WORKED, case))
     # Each question is one step.
     return _Cost(len(reading.probabilities), reading.usage.prompt_tokens, watch.seconds)
 
@@ -119,7 +122,7 @@ async def _chat(judge: WebLLMJudge, case: Case) -> _Cost:
 async def _write(judge: WebLLMJudge, case: Case, *, as_read: bool = False) -> _Cost:
     prompt = write_prompt(_RUBRIC, case, think=False)
     if as_read:
-        prompt = replace(prompt, messages=(*read_prompt(_RUBRIC, case).shared, prompt.messages[-1]))
+        prompt = replace(prompt, messages=(*read_prompt(_WORKED, case).shared, prompt.messages[-1]))
     watch = Stopwatch()
     usage = (await judge.write(prompt)).usage
     # The prompt's step gives the first token, and each further token takes one.
