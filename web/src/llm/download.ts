@@ -98,7 +98,9 @@ async function obtain(file: ModelFile, outbound: Outbound, onBytes = (_count: nu
   if (!(await isSound(file, blob))) {
     throw failed("something else came in its place, such as a network's sign-in page. Try again.");
   }
-  await (await caches.open(file.cache)).put(file.url, new Response(blob));
+  const cache = await caches.open(file.cache);
+  // One at a time: files that are stored at once are each checked against the same free space.
+  await navigator.locks.request("pocketjudge-model-files", () => cache.put(file.url, new Response(blob)));
   return blob;
 }
 
