@@ -199,7 +199,17 @@ def test_csv_defuses_formulas_in_cells_and_headers(text):
     assert row["id"] == row["output"] == row[f"'{text}"] == f"'{text}"
 
 
-@pytest.mark.parametrize("text", ["-5", "-0.5", "a=b", 'say "hi",\r\nthen\rgo'])
+@pytest.mark.parametrize("cut", [";", "\t", "\n"])
+@pytest.mark.parametrize("formula", ["=WEBSERVICE(A1)", " -1+cmd|x!A0", "@SUM(A1)"])
+def test_csv_defuses_a_formula_that_another_separator_would_lay_bare(cut, formula):
+    [row] = sheet(run_of((Case("1", output=f"Hi{cut}{formula}{cut}", extra={"x": [f";{formula}"]}), FIVE)))
+    assert row["output"] == f"Hi{cut}'{formula}{cut}"
+    assert row["x"] == f'[";\'{formula}"]'
+
+
+@pytest.mark.parametrize(
+    "text", ["-5", "-0.5", "a=b", "Do:\n- one (now)\n--- | ---", 'say "hi",\r\nthen\rgo']
+)
 def test_csv_leaves_other_text_alone(text):
     assert sheet(run_of((Case("1", output=text), FIVE)))[0]["output"] == text
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from pocketjudge.core.errors import InputError
 from pocketjudge.files.columns import is_known, plain
+from pocketjudge.files.formula_guards import unguarded
 from pocketjudge.files.limits import MAX_COLUMNS, MAX_FIELD_CHARS, MAX_ROW_CHARS, TOO_LONG, TOO_WIDE
 from pocketjudge.files.records import Numbered, Problem, Source
 
@@ -16,7 +17,6 @@ HEADER_SEARCH_ROWS = 30
 _SEPARATORS = ",\t;|"
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 _EXPORT_START = ["case_number", "id", "status"]
-_FORMULA_GUARD = re.compile(r"\A'(?='*+[\s\x00]*+[-+=@\uff0b\uff0d\uff1d\uff20])")
 
 Row = tuple[int, list[str] | Problem]
 
@@ -70,9 +70,8 @@ def table_source(rows: Iterator[Row], wanted: Collection[str], name: str, ragged
 
 
 def _without_formula_guards(row: Row) -> Row:
-    """Our CSV export puts an apostrophe before text that a spreadsheet would run."""
     number, cells = row
-    return row if isinstance(cells, Problem) else (number, [_FORMULA_GUARD.sub("", cell) for cell in cells])
+    return row if isinstance(cells, Problem) else (number, list(map(unguarded, cells)))
 
 
 def _column_names(headings: Sequence[str]) -> list[str]:

@@ -1,7 +1,6 @@
 """One row a case, for a spreadsheet."""
 
 import csv
-import re
 from collections.abc import Iterable
 from typing import Any, TextIO
 
@@ -12,10 +11,8 @@ from pocketjudge.core.result import Result, Row
 from pocketjudge.core.rubric import keyed_criteria
 from pocketjudge.core.run import Run
 from pocketjudge.files.exports.carried import carried_names
+from pocketjudge.files.formula_guards import guarded
 
-# What a spreadsheet may run as a formula, in plain or full-width signs. A negative number is no formula.
-# A text that has an apostrophe already gets another, since reading the file back takes one off.
-_FORMULA = re.compile(r"(?!-[0-9]+(?:\.[0-9]+)?\Z)'*+[\s\x00]*+[-+=@\uff0b\uff0d\uff1d\uff20]")
 _FIELDS = (*TEXT_FIELDS, "drawn")
 
 
@@ -81,7 +78,7 @@ def _label(label: HumanLabel) -> HumanLabel:
 
 def _cell(value: Any) -> Any:
     if isinstance(value, str):
-        return f"'{value}" if _FORMULA.match(value) else value
+        return guarded(value)
     if value is None or type(value) in (int, float):
         return value
-    return msgspec.json.encode(value).decode()
+    return guarded(msgspec.json.encode(value).decode())
