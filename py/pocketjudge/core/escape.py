@@ -28,8 +28,12 @@ def escape_control_tokens(text: str) -> str:
 
 def escape(text: str) -> str:
     """Return judged text as it goes into a prompt."""
-    text = _TAG_OPENER.sub(r"<\\", escape_control_tokens(text))
-    return ANY_SCORE.sub(lambda score: score[0].replace(":", "\\:"), text)
+    # Most texts lack the signs that these patterns need, and looking for a sign is far quicker.
+    if "<" in text or "[" in text:
+        text = _TAG_OPENER.sub(r"<\\", escape_control_tokens(text))
+    if "/" in text:
+        text = ANY_SCORE.sub(lambda score: score[0].replace(":", "\\:"), text)
+    return text
 
 
 def token_escaper(control_tokens: Iterable[str]) -> Callable[[str], str]:

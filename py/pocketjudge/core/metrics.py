@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 # Chinese and Japanese have no spaces, so each of their characters is a word.
@@ -17,14 +17,10 @@ _WORD = re.compile(
 _BLOCK_WORDS = 8192
 
 
-def words(text: str) -> list[str]:
-    """Split into words, without letter case or punctuation. A number keeps its sign and point."""
-    return list(_words(text))
-
-
-# Each metric and each calibrated criterion splits the same few texts of a case.
+# Each metric splits the same few texts of a case.
 @lru_cache(maxsize=8)
-def _words(text: str) -> tuple[str, ...]:
+def words(text: str) -> tuple[str, ...]:
+    """Split into words, without letter case or punctuation. A number keeps its sign and point."""
     return tuple(_WORD.findall(_folded(text)))
 
 
@@ -58,7 +54,7 @@ def _folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
-def _common_subsequence_length(first: list[str], second: list[str]) -> int:
+def _common_subsequence_length(first: Sequence[str], second: Sequence[str]) -> int:
     """The bit-parallel method: one row of the usual table is one integer, so long texts stay quick."""
     shorter, longer = sorted((first, second), key=len)
     length, carries = 0, [0] * len(longer)

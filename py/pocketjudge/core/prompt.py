@@ -123,9 +123,10 @@ def _wording(rubric: Rubric, criterion: Criterion) -> _Wording:
 
 def _question(rubric: Rubric, criterion: Criterion) -> Question:
     labels = read_labels(criterion)
-    shown = sum(_known_label(example, criterion, labels) is not None for example in rubric.examples)
-    if criterion.scale == "binary" and criterion.question.endswith("?") and shown >= _EXAMPLES_THAT_TEACH:
-        return Question(criterion.question, tuple(labels))
+    if criterion.scale == "binary" and criterion.question.endswith("?"):
+        shown = sum(_known_label(example, criterion, labels) is not None for example in rubric.examples)
+        if shown >= _EXAMPLES_THAT_TEACH:
+            return Question(criterion.question, tuple(labels))
     return Question(f"{criterion.question} {_wording(rubric, criterion).ask}", tuple(labels))
 
 

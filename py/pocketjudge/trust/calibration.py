@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import sqrt
 from typing import NamedTuple
 
@@ -191,7 +191,10 @@ def _lack(labelled: Sequence[_Labelled], clusters: Ints) -> str | None:
 
 
 def _cross_validate(
-    examples: Examples, measured: Sequence[dict[str, float]], clusters: Ints, generator: np.random.Generator
+    examples: Examples,
+    measured: Sequence[Mapping[str, float]],
+    clusters: Ints,
+    generator: np.random.Generator,
 ) -> tuple[list[Verdict], float]:
     """Return a held-out verdict for each case, and the share of the labels' variance that they explain."""
     folds = _folds(examples.targets, clusters, generator)
