@@ -10,6 +10,7 @@ from importlib import metadata
 from pathlib import Path
 
 import pytest
+from rich.progress import Progress
 
 from mock_server import MockServer, chat, error, first_token
 from pocketjudge import open_run
@@ -297,3 +298,12 @@ def test_a_closed_pipe_does_not_change_the_exit_status(server):
         ) as process:
             process.stdout.close()
         assert process.returncode == 0
+
+
+def test_a_terminal_sees_how_far_the_judge_check_is(cli, server, monkeypatch):
+    shown = []
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setattr(Progress, "update", lambda *_, description, **__: shown.append(description))
+    cli(*command(server))
+    assert shown[0].startswith("checking the judge: 0 of ")
+    assert shown[-1] == "2 pass, 1 fail, 0 error"

@@ -15,7 +15,6 @@ class Exit(IntEnum):
     CHECK_FAILED = 4
     # Apart from the others, so that a fault of ours is never read as a verdict.
     INTERNAL = 70
-    INTERRUPTED = 130
 
 
 def main() -> None:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pocketjudge.cli.terminal import console
 from pocketjudge.core.result import Row
 from pocketjudge.files.run_file import RunFile
+from pocketjudge.run.grader import Grader
 from pocketjudge.run.loop import OnRow
 
 # A local judge finishes a batch at a time, perhaps minutes apart.
@@ -15,7 +16,7 @@ _PACE_SECONDS = 600
 
 
 @contextmanager
-def progress(run: RunFile) -> Iterator[OnRow | None]:
+def progress(run: RunFile, grader: Grader | None = None) -> Iterator[OnRow | None]:
     if not sys.stderr.isatty():
         yield None
         return
@@ -33,4 +34,9 @@ def progress(run: RunFile) -> Iterator[OnRow | None]:
             counts = f"{statuses['pass']:,} pass, {statuses['fail']:,} fail, {statuses['error']:,} error"
             bar.update(task, advance=1, description=counts)
 
+        def show_check(done: int, total: int) -> None:
+            bar.update(task, description=f"checking the judge: {done} of {total}" if done < total else "")
+
+        if grader:
+            grader.on_control = show_check
         yield advance

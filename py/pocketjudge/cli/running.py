@@ -53,7 +53,7 @@ class Gate:
         if summary.errors > self.max_errors:
             return Exit.GRADING_ERRORS, (
                 f"{counted(summary.errors, 'grading error')}, and {self.max_errors:,} allowed. "
-                "The same command again retries only those."
+                "The same command again tries only those, so fix any cause that would come back."
             )
         if summary.check == "failed":
             return Exit.CHECK_FAILED, "The judge failed its check, so no gate can pass."
@@ -90,7 +90,7 @@ def run(job: Job, cases: Path, out: Path | None, gate: Gate, ray: RayOptions | N
 
 async def _grade_here(job: Job, opened: _Opener) -> RunFile:
     async with job.grader() as grader:
-        with opened(grader.setup) as run_file, progress(run_file) as on_row:
+        with opened(grader.setup) as run_file, progress(run_file, grader) as on_row:
             await grade_run(run_file, grader, on_row)
     return run_file
 
