@@ -76,8 +76,17 @@ def test_a_run_of_another_judge_opens_and_exports_but_is_not_resumed(cases, tmp_
     graded_run(path, [Case(id="7", output="good")], "Is it good?", ScriptedJudge(name="hf:other")).close()
 
     assert (ask("cases.kind", path=path), ask("cases.kind", path=cases)) == ("run", "cases")
-    assert ask("runs.describe", path=path)["engine"] is None
+    info = ask("runs.describe", path=path)
+    assert info["engine"] is None
+    assert "hf:other, so resume the run from the command line" in info["obstacle"]
     assert "cannot be resumed" in respond("runs.grade", {"path": path})["error"]["message"]
     ask("runs.export", worker, path=path, format="html", to=tmp_path / "report")
     assert "hf:other" in (tmp_path / "report").read_text(encoding="utf-8")
     assert "reports" in worker.installed
+
+
+def test_a_run_with_another_releases_prompts_is_not_sent_to_the_command_line(tmp_path, monkeypatch):
+    path = tmp_path / "run"
+    graded_run(path, [Case(output="good")], "Is it good?", ScriptedJudge(name="hf:other")).close()
+    monkeypatch.setattr("pocketjudge.browser.runs.PROMPT_VERSION", 99)
+    assert "Another release" in ask("runs.describe", path=path)["obstacle"]

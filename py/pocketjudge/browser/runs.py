@@ -15,6 +15,7 @@ from pocketjudge.browser.rows import view_prompts, view_row
 from pocketjudge.core.labels import LEVELS
 from pocketjudge.core.prompt import PROMPT_VERSION
 from pocketjudge.core.readiness import ready_cases
+from pocketjudge.core.setup import Setup
 from pocketjudge.core.summary import Summary
 from pocketjudge.core.value import Value
 from pocketjudge.core.words import CHECK_WORDS
@@ -70,6 +71,8 @@ class RunInfo(Value, frozen=True):
     mode: str | None
     # What in the page can carry the run on: "code", "webllm" or "openai", with that judge's model.
     engine: str | None
+    # Why nothing can, where `engine` is None.
+    obstacle: str | None
     model: str
     calibration: str | None
     formats: list[dict[str, str]]
@@ -99,6 +102,7 @@ async def describe(request: RunPath, host: Host) -> RunInfo:
     run = request.open()
     setup = run.file.setup
     kind, _, model = (setup.judge.name if setup.judge else "code").partition(":")
+    obstacle = _obstacle(setup, kind)
     return RunInfo(
         created=run.file.created,
         rubrics=[rubric.name for rubric in setup.rubrics],
@@ -108,13 +112,26 @@ async def describe(request: RunPath, host: Host) -> RunInfo:
         ],
         judge=setup.judge.name if setup.judge else None,
         mode=setup.mode,
-        engine=kind if kind in ("code", "webllm", "openai") and not setup.generator else None,
+        engine=None if obstacle else kind,
+        obstacle=obstacle,
         model=model,
         calibration=setup.calibration.to_json() if setup.calibration else None,
         formats=[format._asdict() for format in exports.FORMATS.values()],
         check_words={str(state): words for state, words in CHECK_WORDS.items()},
         summary=run.summary,
     )
+
+
+def _obstacle(setup: Setup, kind: str) -> str | None:
+    if setup.prompt_version != PROMPT_VERSION:
+        return "Another release began this run, with other prompts, so this one cannot resume it."
+    if setup.generator:
+        return "This page cannot generate outputs, so resume the run from the command line."
+    if setup.judge and kind not in ("webllm", "openai"):
+        return (
+            f"This page does not have the judge {setup.judge.name}, so resume the run from the command line."
+        )
+    return None
 
 
 async def grade(request: Grading, host: Host) -> None:

@@ -3,7 +3,7 @@
 export type Status = "pass" | "fail" | "error" | "pending";
 export type Interval = [number, number] | null;
 
-export interface CasesFile {
+interface CasesFile {
   path: string;
   mapping: Record<string, string>;
 }
@@ -19,7 +19,7 @@ export interface Inspection {
   problem: string | null;
 }
 
-export interface Library {
+interface Library {
   builtins: Record<string, string>;
   sample: { name: string; note: string; cases: string; rubric: string };
 }
@@ -124,7 +124,7 @@ export interface Format {
   media_type: string;
 }
 
-export interface CriterionInfo {
+interface CriterionInfo {
   key: string;
   question: string;
   choices: string[];
@@ -138,6 +138,7 @@ export interface RunInfo {
   judge: string | null;
   mode: string | null;
   engine: "code" | "webllm" | "openai" | null;
+  obstacle: string | null;
   model: string;
   calibration: string | null;
   formats: Format[];

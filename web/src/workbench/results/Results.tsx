@@ -45,7 +45,7 @@ export function Results({ run }: { run: Run }) {
 
 function Progress({ run }: { run: Run }) {
   const { cases, pending, errors, criteria, rubrics } = run.summary.value;
-  const { engine, judge } = run.info;
+  const { engine, obstacle } = run.info;
   const [phase, left, controls] = [run.phase.value, run.secondsLeft.value, run.controls.value];
   const isMine = doing.value === run;
   const working = isMine && grading.busy.value;
@@ -86,9 +86,7 @@ function Progress({ run }: { run: Run }) {
       {isMine && <Problem text={grading.error.value} />}
       {resumable && phase === "idle" && engine === "webllm" && <ModelPicker disabled={grading.busy.value} />}
       {resumable && !working && engine === "openai" && <ServerFields resuming />}
-      {unfinished && !engine && (
-        <Notice>This page does not have the judge {judge}, so resume the run from the command line.</Notice>
-      )}
+      {unfinished && obstacle && <Notice>{obstacle}</Notice>}
     </div>
   );
 }
