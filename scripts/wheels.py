@@ -61,7 +61,7 @@ def main() -> None:
         download(published, TARGET["platform"], FOLDER)
 
     groups = {group: [str(find(pin)) for pin in pins] for group, pins in PINS["groups"].items()}
-    groups["boot"].append(str(build_own_wheel()))
+    groups["own"] = [str(build_own_wheel())]
     print(json.dumps(groups))
 
 

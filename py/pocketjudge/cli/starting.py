@@ -1,7 +1,6 @@
 """`init` and `rubrics`."""
 
 import shlex
-import shutil
 from pathlib import Path
 
 from pocketjudge.cli.terminal import say, table
@@ -17,8 +16,8 @@ def init(folder: Path) -> None:
         if path.exists():
             raise InputError(f"{path} already exists. Name another folder: pocketjudge init FOLDER")
     folder.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(SAMPLE_CASES, cases)
-    shutil.copyfile(SAMPLE_RUBRIC, rubric)
+    cases.write_bytes(SAMPLE_CASES.read_bytes())
+    rubric.write_bytes(SAMPLE_RUBRIC.read_bytes())
     command = shlex.join(["pocketjudge", "run", cases.as_posix(), "--rubric", rubric.as_posix()])
     say(f"Wrote {cases} and {rubric}.\n{SAMPLE_NOTE}\n\nGrade them with:\n\n  {command}")
 

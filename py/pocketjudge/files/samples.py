@@ -1,8 +1,8 @@
 """The sample cases and rubric, which the page offers and `pocketjudge init` copies."""
 
-from pathlib import Path
+from importlib.resources import files
 
-_FOLDER = Path(__file__).parent.parent / "data" / "samples"
+_FOLDER = files("pocketjudge") / "data" / "samples"
 
 SAMPLE_CASES = _FOLDER / "support.csv"
 SAMPLE_RUBRIC = _FOLDER / "support.toml"

@@ -4,12 +4,15 @@ import type { PyodideAPI, PyodideConfig } from "pyodide";
 import { snapshotOf } from "./snapshot";
 
 /** A group in scripts/wheels.toml. */
-export type WheelGroup = "files" | "excel" | "reports" | "forms" | "numpy" | "pytest";
+type WheelGroup = "files" | "excel" | "reports" | "forms" | "numpy" | "pytest";
 
 /** Paths from the site's root, written by the build. */
-declare const RUNTIME: { pyodide: string; wheels: Record<WheelGroup | "boot" | "installer", string[]> };
+declare const RUNTIME: {
+  pyodide: string;
+  wheels: Record<WheelGroup | "boot" | "installer", string[]> & { own: [string] };
+};
 
-export interface BootedPython {
+interface BootedPython {
   pyodide: PyodideAPI;
   /** Installs a group through micropip. A repeat is free, and a failed try can be made again. */
   install(group: WheelGroup): Promise<void>;
@@ -70,8 +73,17 @@ async function load(): Promise<PyodideAPI> {
   }
 }
 
+async function ownWheel(): Promise<Uint8Array> {
+  const response = await fetch(onSite(RUNTIME.wheels.own[0]));
+  if (!response.ok) throw new Error(`the site answered ${response.status} for Pocket Judge's wheel`);
+  return new Uint8Array(await response.arrayBuffer());
+}
+
 export async function bootPython(): Promise<BootedPython> {
-  const pyodide = await load();
+  const [pyodide, wheel] = await Promise.all([load(), ownWheel()]);
+  // Python imports straight from the archive. Unpacking its 200 files would be much of a start.
+  pyodide.FS.writeFile("/lib/pocketjudge.whl", wheel);
+  pyodide.runPython('import sys; sys.path.append("/lib/pocketjudge.whl")');
 
   const installs = new Map<WheelGroup, Promise<void>>();
   async function installNow(group: WheelGroup) {

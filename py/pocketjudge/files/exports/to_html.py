@@ -3,11 +3,11 @@
 import hashlib
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from importlib.resources import files
 from typing import NamedTuple, TextIO
 
 import msgspec
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from pocketjudge.core import words
 from pocketjudge.core.case import Case
@@ -23,7 +23,6 @@ from pocketjudge.files.exports import shown
 CASES_PER_OUTCOME = 500
 CHARACTERS_PER_TEXT = 10_000
 
-_TEMPLATES = Path(__file__).parent / "templates"
 _PAIRWISE_WORDS = {"a": "A wins", "tie": "tie", "b": "B wins"}
 
 
@@ -35,9 +34,13 @@ class Bar(NamedTuple):
     tone: str
 
 
+def _template(name: str) -> str:
+    return (files("pocketjudge.files.exports") / "templates" / name).read_text(encoding="utf-8")
+
+
 def write(run: Run, out: TextIO) -> None:
     environment = Environment(
-        loader=FileSystemLoader(_TEMPLATES),
+        loader=FunctionLoader(_template),
         autoescape=True,
         finalize=_without_controls,
         undefined=StrictUndefined,
@@ -49,7 +52,7 @@ def write(run: Run, out: TextIO) -> None:
         human_score=human_score, other_fields=_other_fields, longest=CHARACTERS_PER_TEXT
     )
     environment.filters["thousands"] = "{:,}".format
-    style = (_TEMPLATES / "report.css").read_text(encoding="utf-8")
+    style = _template("report.css")
     out.writelines(
         environment.get_template("report.html.jinja").generate(
             setup=run.setup,
