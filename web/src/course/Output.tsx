@@ -21,7 +21,7 @@ export function Output({ attempt }: { attempt: Attempt }) {
         )}
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: long output has to scroll from the keyboard. */}
-      <div class="output" ref={box} tabIndex={0} hidden={entries.length === 0 && attempt.busy.value}>
+      <div class="printout" ref={box} tabIndex={0} hidden={entries.length === 0 && attempt.busy.value}>
         {entries.map(({ kind, text }, place) => (
           <div key={place} class={`entry-${kind}`} role={kind === "error" ? "alert" : undefined}>
             {LABELS[kind] && <strong>{LABELS[kind]}</strong>}
