@@ -110,6 +110,7 @@ print("left_over" in dir(), json.dumps(json.loads("[1]")), len("ab"), sys.getrec
   const names =
     "indexedDB caches navigator fetch XMLHttpRequest WebSocket Worker BroadcastChannel localStorage";
   expect(await run(`import js\nprint([n for n in "${names}".split() if hasattr(js, n)])`)).toBe("[]\n");
+  expect(await run("from pyodide.code import run_js\nprint(run_js('6 * 7'))")).toContain("EvalError");
 });
 
 test("hints come one at a time, the solution on request, and Reset can be undone", async ({ page }) => {

@@ -11,7 +11,7 @@ export async function blockOtherHosts(context: BrowserContext) {
 }
 
 /** The growing list of what the content security policy has refused. */
-export function watchPolicy(context: BrowserContext) {
+function watchPolicy(context: BrowserContext) {
   const refused: string[] = [];
   context.on("console", (line) => /Content Security Policy/.test(line.text()) && refused.push(line.text()));
   return refused;

@@ -8,7 +8,7 @@ import { test as base } from "./fixtures";
 
 const SUB_PATH = "tools/judge/";
 
-export interface Host {
+interface Host {
   url: string;
   /** The files being served, which a test may change. */
   folder: string;

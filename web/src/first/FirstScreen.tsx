@@ -1,10 +1,10 @@
 import { useEffect } from "preact/hooks";
 import { ModelPicker } from "../llm";
 import { connectPython, pythonState } from "../python/client";
-import { Notice } from "../ui/Notice";
-import { TextBox } from "../ui/TextBox";
+import { Problem } from "../ui/parts";
 import { Steps } from "./Steps";
 import { answer, judgeLive, liveTask, rubric, run, sampleTask, sampleVerdict } from "./state";
+import { TextBox } from "./TextBox";
 import "./first.css";
 
 function runOnShortcut(event: KeyboardEvent) {
@@ -61,7 +61,7 @@ export function FirstScreen() {
                 {pythonState.value === "starting" && "Starting Python…"}
               </span>
             </div>
-            {error && <Notice kind="error">{error}</Notice>}
+            <Problem text={error} />
           </form>
           <hr />
           <ModelPicker disabled={liveTask.busy.value} />

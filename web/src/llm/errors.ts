@@ -1,7 +1,6 @@
 /** Errors of the model, sorted by what the user can do about them. Each message is written for the user. */
 
-export type ModelErrorCode =
-  "unsupported" | "cancelled" | "download" | "storage" | "device" | "prompt" | "engine";
+type ModelErrorCode = "unsupported" | "cancelled" | "download" | "storage" | "device" | "prompt" | "engine";
 
 export class ModelError extends Error {
   readonly code: ModelErrorCode;

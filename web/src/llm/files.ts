@@ -9,7 +9,7 @@ export interface ModelFile {
   bytes?: number;
 }
 
-export interface WeightIndex {
+interface WeightIndex {
   records: { dataPath: string; nbytes: number }[];
 }
 

@@ -12,7 +12,7 @@ export interface ListedModel extends Model {
   obstacle: string | null;
 }
 
-export type ModelStatus =
+type ModelStatus =
   | { phase: "checking" }
   | { phase: "unsupported"; error: ModelError }
   | { phase: "idle" }

@@ -81,7 +81,7 @@ export function connectPython(): Connection {
 /** Makes later starts quicker, in the background. */
 export const keepSnapshot = () => void confinedWorker(snapshotScript, "snapshot");
 
-export interface RequestOptions<K extends Kind> {
+interface RequestOptions<K extends Kind> {
   onProgress?: (event: Progress<K>) => void;
   /** Aborting cancels the request's task in Python, and the request fails with the code "stopped". */
   signal?: AbortSignal;

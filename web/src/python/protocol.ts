@@ -5,7 +5,7 @@
 import type { GradingRequests } from "./grading";
 import type { TrustingRequests } from "./trusting";
 
-export interface LessonInput {
+interface LessonInput {
   answer: string;
   rubric: string;
 }
@@ -41,7 +41,7 @@ export type Result<K extends Kind> = Requests[K]["result"];
 export type Progress<K extends Kind> = Requests[K] extends { progress: infer Event } ? Event : never;
 
 /** The codes of PocketJudgeError, a request that the page stopped, and a Python that died or never started. */
-export type ErrorCode = "input" | "mapping" | "grading" | "judge" | "internal" | "stopped" | "crashed";
+type ErrorCode = "input" | "mapping" | "grading" | "judge" | "internal" | "stopped" | "crashed";
 
 export type Response<K extends Kind> =
   { result: Result<K> } | { error: { code: ErrorCode; message: string } };

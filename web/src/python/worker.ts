@@ -3,7 +3,7 @@ import { engineCall } from "../llm/port";
 import { bootPython } from "./boot";
 
 /** The model in the tab, and the way to a server, for the requests that have them. */
-export interface Ports {
+interface Ports {
   engine?: MessagePort;
   server?: MessagePort;
 }

@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 
-export interface Route {
+interface Route {
   /** The first segment; empty for the first screen. */
   view: string;
   /** Whatever follows it, for the view to read. */

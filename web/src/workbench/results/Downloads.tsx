@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import { Notice } from "../../ui/Notice";
+import { Problem } from "../../ui/parts";
 import { save } from "../../ui/save";
 import { Task } from "../../ui/task";
 import type { Run } from "../store/Run";
@@ -37,7 +37,7 @@ export function Downloads({ run }: { run: Run }) {
           </button>
         ))}
       </div>
-      {saving.error.value && <Notice kind="error">{saving.error.value}</Notice>}
+      <Problem text={saving.error.value} />
     </div>
   );
 }

@@ -28,7 +28,7 @@ export interface RunCard {
   checkFailed?: boolean;
 }
 
-export interface CasesDraft {
+interface CasesDraft {
   name: string;
   bytes: ArrayBuffer;
   chosen: Record<string, string>;
@@ -171,10 +171,8 @@ export async function writeLabels({ labels, draws }: StoredLabels) {
 
 export const readDraft = () => attempt((database) => database.get("drafts", "cases"));
 
-export const writeDraft = (draft?: CasesDraft) =>
-  attempt<unknown>((database) =>
-    draft ? database.put("drafts", draft, "cases") : database.delete("drafts", "cases"),
-  );
+export const writeDraft = (draft: CasesDraft) =>
+  attempt((database) => database.put("drafts", draft, "cases"));
 
 export const deleteEverything = () =>
   attempt(async (database) => {

@@ -1,6 +1,5 @@
 import type { Signal } from "@preact/signals";
 import { useId } from "preact/hooks";
-import { Notice } from "./Notice";
 
 interface Props {
   label: string;
@@ -8,11 +7,9 @@ interface Props {
   text: Signal<string>;
   rows: number;
   code?: boolean;
-  disabled?: boolean;
-  mistake?: string;
 }
 
-export function TextBox({ label, hint, text, rows, code, disabled, mistake }: Props) {
+export function TextBox({ label, hint, text, rows, code }: Props) {
   const id = useId();
   return (
     <div class="field">
@@ -26,19 +23,12 @@ export function TextBox({ label, hint, text, rows, code, disabled, mistake }: Pr
         rows={rows}
         // Some browsers send spell-checked text to a server.
         spellcheck={false}
-        disabled={disabled}
-        aria-describedby={`${id}-hint ${id}-mistake`}
-        aria-invalid={Boolean(mistake)}
+        aria-describedby={`${id}-hint`}
         value={text.value}
         onInput={(event) => {
           text.value = event.currentTarget.value;
         }}
       />
-      {mistake && (
-        <Notice kind="error" id={`${id}-mistake`}>
-          {mistake}
-        </Notice>
-      )}
     </div>
   );
 }
