@@ -126,7 +126,11 @@ test("hints come one at a time, the solution on request, and Reset can be undone
   await expect(hints).toHaveCount(0);
   await press("Show a hint (3 left)");
   await expect(hints).toHaveCount(1);
+  await page.setViewportSize({ width: 1280, height: 400 });
+  await press("Show a hint (2 left)");
+  await expect(hints.last()).toBeInViewport({ ratio: 0.9 });
   await press("Show the solution");
+  await expect(page.getByRole("textbox", { name: "Solution" })).toBeInViewport();
   await expect(page.getByRole("textbox", { name: "Solution" })).toContainText("def family");
 
   await press("Reset");
