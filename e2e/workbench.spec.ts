@@ -107,6 +107,10 @@ test("the whole loop: paste, try, judge, label, calibrate, change the rubric, co
   await button(page, /^Read \d+ disagreements/).click();
   await expect(rows(page).first()).toContainText(/wrong.*≠ label: no/);
   await expect(rows(page).filter({ hasText: "right" })).toHaveCount(0);
+  expect(await download(page, "Markdown")).toContain("corrected by 20 random spot checks");
+  // A new Python has no numpy yet.
+  await page.reload();
+  expect(await download(page, "HTML report")).toContain("corrected by 20 random spot checks");
 
   await button(page, "Change the rubric and grade again").click();
   await page.getByLabel("Question", { exact: true }).fill("Is it wholly correct?");

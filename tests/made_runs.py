@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from pocketjudge.core.calibration import verdict_at
 from pocketjudge.core.case import Case
+from pocketjudge.core.check import Check
 from pocketjudge.core.judge import JudgeInfo
 from pocketjudge.core.result import Row, Verdict
 from pocketjudge.core.rubric import Criterion, Rubric
@@ -16,6 +17,7 @@ class MadeRun:
     setup: Setup
     held: list
     created: str = "2026-01-01T00:00:00Z"
+    check: Check | None = None
 
     def __len__(self):
         return len(self.held)

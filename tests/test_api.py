@@ -199,3 +199,17 @@ def test_pytest_reports_a_grading_error_as_an_error(pytester, monkeypatch):
     result = pytester.runpytest("-p", "pocketjudge.pytest_plugin", "--junit-xml=report.xml")
     result.assert_outcomes(passed=1, failed=1, errors=1)
     assert 'errors="1" failures="1"' in (pytester.path / "report.xml").read_text()
+
+
+def test_the_trust_functions_take_a_run_files_path(tmp_path):
+    cases = [{**case, "human": {"fine": 5}} for case in CASES]
+    rubric = {"criteria": [{"name": "fine", "question": QUESTION}], "rules": [{"forbid": "bad"}]}
+    path = grade(cases, rubric, judge=FunctionJudge(by_word, version="1"), out=tmp_path / "run").path
+    found = pocketjudge.agree(str(path))
+    assert found.criteria["fine"].accuracy == 0.5
+    assert found.notes[0].startswith("1 labelled case broke a rule.")
+    assert pocketjudge.calibrate(path).calibration is None
+    assert pocketjudge.compare(path, path).outcome == "steady"
+    assert len(pocketjudge.trend([path, path]).points) == 2
+    with pytest.raises(InputError, match="a list"):
+        pocketjudge.trend(str(path))

@@ -167,6 +167,11 @@ def test_a_judge_that_fails_its_check_passes_no_gate(cli, server):
     assert (done.status, "failed its check" in done.out) == (4, True)
     assert cli("check", *command(server, "--no-cache", "--json")[2:]).json["state"] == "failed"
     assert cli("compare", "run", "run").status == cli("trend", ".").status == 4
+    server.answers = [by_word]
+    assert cli(*command(server, "--out", "sound")).status == 0
+    compared = cli("compare", "run", "sound")
+    assert (compared.status, "failed its check in the baseline" in compared.out) == (4, True)
+    assert repr(open_run("run")).endswith("the judge failed its check>")
 
 
 def test_an_unchanged_run_costs_no_call_the_next_night(cli, server):
@@ -307,3 +312,15 @@ def test_a_terminal_sees_how_far_the_judge_check_is(cli, server, monkeypatch):
     cli(*command(server))
     assert shown[0].startswith("checking the judge: 0 of ")
     assert shown[-1] == "2 pass, 1 fail, 0 error"
+
+
+def test_a_resumed_runs_progress_counts_its_earlier_cases(cli, server, monkeypatch):
+    write_cases(["good", "bad", "broken"])
+    words, shown = command(server, "--out", "run", "--mode", "write"), []
+    server.answers = [lambda request: chat("Hm.") if "broken" in request.prompt else by_word(request)]
+    assert cli(*words).status == 3
+    server.answers = [chat("<verdict>correct</verdict>")]
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setattr(Progress, "update", lambda *_, description, **__: shown.append(description))
+    cli(*words)
+    assert shown == ["2 pass, 1 fail, 0 error"]

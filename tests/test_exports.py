@@ -366,3 +366,12 @@ def test_the_page_says_what_it_leaves_out(monkeypatch):
     page = Page(exported(run_of(*[(Case(output="Hello"), one) for one in [FIVE, ONE] * 3]), "html"))
     assert page.text.count("Showing 2 of 3") == 2
     assert "first 4 of 5 characters" in page.text
+
+
+@pytest.mark.parametrize("format", ["html", "md"])
+@pytest.mark.parametrize("drawn", ["random", None])
+def test_a_report_gives_the_spot_check_if_there_was_one(format, drawn):
+    cases = [Case(str(n), output="x", human={"clear": 5.0 if n % 2 else 1.0}, drawn=drawn) for n in range(20)]
+    export(run_of(*((case, FIVE) for case in cases)), format, out := io.StringIO())
+    for finding in ("corrected by 20 random spot checks: 50%", "agrees with 50% of 20 labels"):
+        assert (finding in out.getvalue()) == bool(drawn)

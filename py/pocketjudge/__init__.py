@@ -10,26 +10,23 @@ if TYPE_CHECKING:
     from pocketjudge.api.assertion import assert_passes
     from pocketjudge.api.grading import grade, grade_async
     from pocketjudge.api.report import Report, open_run
+    from pocketjudge.api.trusting import agree, calibrate, compare, trend
     from pocketjudge.judges.function import FunctionJudge
     from pocketjudge.judges.registry import make_judge
-    from pocketjudge.trust.agreement import agree
-    from pocketjudge.trust.calibration import calibrate
-    from pocketjudge.trust.comparison import compare
-    from pocketjudge.trust.trend import trend
 
 # Imported on first use, so that the lesson and `--help` start at once.
 _MODULES = {
     "FunctionJudge": "judges.function",
     "Report": "api.report",
-    "agree": "trust.agreement",
+    "agree": "api.trusting",
     "assert_passes": "api.assertion",
-    "calibrate": "trust.calibration",
-    "compare": "trust.comparison",
+    "calibrate": "api.trusting",
+    "compare": "api.trusting",
     "grade": "api.grading",
     "grade_async": "api.grading",
     "make_judge": "judges.registry",
     "open_run": "api.report",
-    "trend": "trust.trend",
+    "trend": "api.trusting",
 }
 
 __all__ = [

@@ -4,10 +4,12 @@ import math
 
 import pytest
 
+from made_runs import made_run, setup_for
 from pocketjudge.core.case import Case
-from pocketjudge.core.result import Row
+from pocketjudge.core.ranking import worst_rows
+from pocketjudge.core.result import Row, Verdict
 from pocketjudge.core.rubric_reader import parse_rubric
-from pocketjudge.core.summary import summarise, worst_rows
+from pocketjudge.core.summary import summarise
 from pocketjudge.core.words import coverage, percent, reason
 from scripted import ScriptedJudge, grade_case
 
@@ -133,10 +135,15 @@ def test_nothing_to_count_gives_no_figure():
 
 def test_the_worst_rows_are_failures_by_score():
     results = written("score: 2/5", "score: 5/5", "", "score: 1/5")
-    assert [row.position for row in worst_rows([Row(n, Case(), r) for n, r in enumerate(results)], 5)] == [
-        3,
-        0,
-    ]
+    rows = [Row(n, Case(), result) for n, result in enumerate(results)]
+    assert [row.position for row in worst_rows([parse_rubric(ONE)], rows, 5)] == [3, 0]
+
+
+@pytest.mark.parametrize(("yes_is_bad", "shares"), [(False, [0.4, 0.1, 0.3]), (True, [0.6, 0.9, 0.7])])
+def test_among_equal_scores_the_surest_failure_is_worst(yes_is_bad, shares):
+    setup = setup_for(yes_is_bad=yes_is_bad)
+    run = made_run([(Case(output="x"), Verdict(round(share), expected=share)) for share in shares], setup)
+    assert [row.position for row in worst_rows(setup.rubrics, run.rows(), 5)] == [1, 2, 0]
 
 
 def test_rounding_never_shows_a_perfect_rate():

@@ -50,7 +50,7 @@ def lay_out_files(code):
     Path("answers.csv").write_text("input,answer_v2,ok\nWho are you?,Acme Inc.,yes\n")
     for name in ("cases.jsonl", "outputs.jsonl"):
         Path(name).write_text(json.dumps(CASE))
-    grade([CASE], "correctness", out="nightly.run")
+    grade([CASE], "correctness", out="nightly.jsonl")
 
 
 def run_shell(code, **variables):

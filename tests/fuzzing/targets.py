@@ -15,11 +15,12 @@ from pocketjudge.core.case import Case
 from pocketjudge.core.errors import PocketJudgeError
 from pocketjudge.core.judge import Reply
 from pocketjudge.core.prompt import prompts
+from pocketjudge.core.ranking import worst_rows
 from pocketjudge.core.reply_format import SCORE_SLOT, Slot
 from pocketjudge.core.reply_parser import parse_reply
 from pocketjudge.core.rubric import Rubric
 from pocketjudge.core.scoring import score_case
-from pocketjudge.core.summary import summarise, worst_rows
+from pocketjudge.core.summary import summarise
 from pocketjudge.files.calibrations import read_calibration
 from pocketjudge.files.cases import preview, read_cases
 from pocketjudge.files.exports import FORMATS, export
@@ -85,7 +86,7 @@ def runs(path):
     with RunFile.open(path) as run:
         summary = run.summary()
         assert summary.graded + summary.errors + summary.pending == len(run)
-        worst_rows(run.rows(), 5)
+        worst_rows(run.setup.rubrics, run.rows(), 5)
         for format in FORMATS:
             export(run, format, io.StringIO())
         for use in (

@@ -42,6 +42,8 @@ class DryRun(Value, frozen=True):
 class _Count:
     def __init__(self, encode: Encode) -> None:
         self._encode = encode
+        # A service gives probabilities only for a token that it writes.
+        self._written_by_a_read = int(encode is _estimate)
         self._previous: dict[str, Sequence[int]] = {}
         self.calls = self.too_long = self.sent = self.new = self.written = 0
 
@@ -55,7 +57,7 @@ class _Count:
             self.calls += 1
             self.sent += len(ids)
             self.new += len(ids) - shared_length(self._previous.get(rubric.name, ()), ids)
-            self.written += prompt.max_tokens if isinstance(prompt, WritePrompt) else 0
+            self.written += prompt.max_tokens if isinstance(prompt, WritePrompt) else self._written_by_a_read
             self._previous[rubric.name] = ids
 
 

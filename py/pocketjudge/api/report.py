@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from pocketjudge.api.job import PathLike
+from pocketjudge.core.check import Check
 from pocketjudge.core.result import Row
 from pocketjudge.core.setup import Setup
 from pocketjudge.core.summary import Summary
@@ -41,11 +42,17 @@ class Report:
     def created(self) -> str:
         return self._run.created
 
+    @property
+    def check(self) -> Check | None:
+        return self._run.check
+
     def __len__(self) -> int:
         return len(self._run)
 
     def __repr__(self) -> str:
-        return f"<Report: pass rate {percent(self.summary().pass_rate)}, {coverage(self.summary())}>"
+        summary = self.summary()
+        warning = "; the judge failed its check" if summary.check == "failed" else ""
+        return f"<Report: pass rate {percent(summary.pass_rate)}, {coverage(summary)}{warning}>"
 
     def summary(self) -> Summary:
         self._summary = self._summary or self._run.summary()

@@ -88,6 +88,8 @@ async def _model_names(server: Server, host: Host) -> list[str]:
     try:
         listing = await FetchTransport(host, server.url, server.key).get("models")
     except HttpFault as fault:
+        if fault.status in (404, 405):
+            raise InputError("The server lists no models there. Its address usually ends in /v1.") from None
         raise fault.explained("list") from None
     return [model.id for model in decode_reply(listing, _Listing).data]
 

@@ -41,6 +41,7 @@ class OpenRun:
         self._outline: Outline | None = None
 
     def update(self, row: Row) -> None:
+        self._summary = None
         self.index.update(row)
         if self._outline:
             self._outline.update(row)
@@ -77,7 +78,6 @@ class OpenRun:
             tally.add(row.result, row.case.group)
             usage += row.result.usage if row.result else Usage()
             fresh += 1
-            self._summary = None
             changed.set()
 
         async def keep_reporting() -> None:

@@ -9,7 +9,7 @@ from pocketjudge.core.run import Run
 
 class Outline:
     def __init__(self, run: Run) -> None:
-        self.setup, self.created, self.summary = run.setup, run.created, run.summary
+        self.setup, self.created, self.check, self.summary = run.setup, run.created, run.check, run.summary
         self._rows = list(map(_outlined, run.rows()))
 
     def __len__(self) -> int:

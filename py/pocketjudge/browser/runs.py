@@ -167,6 +167,8 @@ async def row(request: OneRow, host: Host) -> dict[str, object]:
 async def export(request: Export, host: Host) -> None:
     if request.format == "html":
         await host.install("reports")
+    if request.format in ("html", "md") and request.open().summary.spot_checked:
+        await host.install("numpy")
     with Path(request.to).open("w", encoding="utf-8", newline="") as out:
         exports.export(request.open().file, request.format, out)
 

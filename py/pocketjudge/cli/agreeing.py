@@ -36,13 +36,8 @@ def agree(path: Path, as_json: bool) -> None:
             return
         for key, one in found.criteria.items():
             _print_criterion(run, key, one)
-    if (overall := corrected.overall).pass_rate is not None:
-        say(
-            f"Pass rate, corrected by {counted(overall.labelled, 'random spot check')}: "
-            f"{percent(overall.pass_rate)} ({interval(overall.interval)}). "
-            f"The judge alone says {percent(overall.judge_rate)}.",
-            "bold",
-        )
+    if (overall := corrected.overall).finding:
+        say(overall.finding, "bold")
     for note in dict.fromkeys((*found.notes, *(corrected.notes if overall.labelled else ()))):
         say(note)
 

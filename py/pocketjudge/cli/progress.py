@@ -23,7 +23,9 @@ def progress(run: RunFile, grader: Grader | None = None) -> Iterator[OnRow | Non
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
     columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(), TextColumn("left  {task.description}")
-    statuses: Counter[str] = Counter()
+    # Cases with an error are about to be graded again.
+    earlier = (row.result for row in run.rows()) if run.finished else ()
+    statuses: Counter[str] = Counter(one.status for one in earlier if one and not one.error)
     with Progress(
         *columns, console=console(stderr=True), transient=True, speed_estimate_period=_PACE_SECONDS
     ) as bar:

@@ -7,7 +7,8 @@ import msgspec
 
 from pocketjudge.cli.terminal import print_json, say, table
 from pocketjudge.core.check import Check, CheckState
-from pocketjudge.core.summary import Summary, worst_rows
+from pocketjudge.core.ranking import worst_rows
+from pocketjudge.core.summary import Summary
 from pocketjudge.core.words import CHECK_WORDS, NOTHING, counted, coverage, interval, number, percent, reason
 from pocketjudge.files.exports.shown import case_name, excerpt, judged_text
 from pocketjudge.files.run_file import RunFile
@@ -37,6 +38,8 @@ def print_run(run: RunFile, summary: Summary, as_json: bool) -> None:
         )
     if judge:
         _print_check_state(summary.check, summary.check_notes)
+        if summary.check == "unchecked" and setup.mode != "read":
+            say("  `pocketjudge check` tries it on known cases, in this mode too.", "yellow")
     _print_figures(summary)
     _print_cases(run, summary)
     if summary.flagged:
@@ -94,7 +97,7 @@ def _print_cases(run: RunFile, summary: Summary) -> None:
                     excerpt(reason(row.result), 100),
                     excerpt(judged_text(row.case), 100),
                 )
-                for row in worst_rows(run.rows(), _LISTED)
+                for row in worst_rows(run.setup.rubrics, run.rows(), _LISTED)
                 if row.result
             ),
         )

@@ -28,12 +28,12 @@ def compare(baseline_path: Path, path: Path, as_json: bool) -> Exit:
         _print_comparison(found)
     if found.regression:
         return Exit.GATE_FAILED
-    return Exit.GRADING_ERRORS if found.outcome == "inconclusive" else _checked(run.check)
+    return Exit.GRADING_ERRORS if found.outcome == "inconclusive" else _checked(baseline.check, run.check)
 
 
-def _checked(check: Check | None) -> Exit:
+def _checked(*checks: Check | None) -> Exit:
     """A judge that cannot tell good from bad would show no drop either."""
-    if check and check.state == "failed":
+    if any(check and check.state == "failed" for check in checks):
         complain(CHECK_WORDS["failed"])
         return Exit.CHECK_FAILED
     return Exit.FINE

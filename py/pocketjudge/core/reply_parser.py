@@ -37,7 +37,8 @@ def parse_reply(reply: Reply, slots: Sequence[Slot], judged_texts: Iterable[str]
     ]
     markers.sort(key=re.Match.start)
     if not markers:
-        raise GradingError("The judge's reply holds no verdict of its own.")
+        wanted = slots[0].filled(slots[0].labels[0])
+        raise GradingError(f"The judge's reply holds no verdict of its own, in a form such as {wanted}.")
     if len(slots) == 1 and len({_label(marker, slots[0]) for marker in markers}) == 1:
         # Saying the same thing twice leaves no doubt.
         markers = markers[-1:]

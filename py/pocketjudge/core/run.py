@@ -18,6 +18,9 @@ class Run(Protocol):
     def created(self) -> str:
         """When the run began, in ISO 8601 and UTC."""
 
+    @property
+    def check(self) -> Check | None: ...
+
     def __len__(self) -> int: ...
 
     def rows(self) -> Iterator[Row]:
@@ -27,9 +30,6 @@ class Run(Protocol):
 
 
 class WritableRun(Run, Protocol):
-    @property
-    def check(self) -> Check | None: ...
-
     @property
     def finished(self) -> int:
         """How many cases have a result with no error in it."""

@@ -1,6 +1,5 @@
 """A run's figures. Errors are counted beside them and never in them; nothing to count gives None."""
 
-import heapq
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -62,6 +61,8 @@ class Summary(Value, frozen=True):
     check_notes: tuple[str, ...]
     usage: dict[str, int]
     seconds: float
+    # Cases that a spot check drew at random.
+    spot_checked: int = 0
 
     @property
     def graded(self) -> int:
@@ -200,20 +201,8 @@ def summarise(
     seconds: float = 0,
     check: Check | None = None,
 ) -> Summary:
-    tally = Tally(rubrics)
+    tally, drawn = Tally(rubrics), 0
     for row in rows:
         tally.add(row.result, row.case.group)
-    return tally.summary(usage, seconds, check)
-
-
-def worst_rows(rows: Iterable[Row], count: int) -> list[Row]:
-    """The failed cases with the lowest weighted scores, the worst first."""
-
-    def mean_score(row: Row) -> float:
-        rubrics = row.result.rubrics.values() if row.result else ()
-        scores = [rubric.score for rubric in rubrics if rubric.score is not None]
-        return sum(scores) / len(scores)
-
-    return heapq.nsmallest(
-        count, (row for row in rows if row.result and row.result.status == "fail"), mean_score
-    )
+        drawn += row.case.drawn == "random"
+    return msgspec.structs.replace(tally.summary(usage, seconds, check), spot_checked=drawn)

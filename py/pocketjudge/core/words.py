@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 NOTHING = "\u2013"
 
 CHECK_WORDS: dict[CheckState, str] = {
-    "passed": "The judge passed its check: it tells the rubric's good examples from its bad ones.",
+    "passed": "The judge passed its check: it tells known good cases from known bad ones.",
     "failed": "The judge failed its check on this rubric, so these figures should not be trusted.",
     "unchecked": "The judge is unchecked on this rubric: spot-check its verdicts before you rely on them.",
 }

@@ -103,9 +103,11 @@ class HttpFault(Exception):
             return JudgeError(f"{origin} refused access to {model} (HTTP 403). Check the key and its rights.")
         if status == 402 or (status < 500 and _NO_CREDIT.search(self._body)):
             return JudgeError(f"{origin} says that the account has no credit left (HTTP {status}).")
-        if status in (404, 405) or (status < 500 and _UNKNOWN_MODEL.search(self._body)):
+        names_model = status < 500 and _UNKNOWN_MODEL.search(self._body)
+        if names_model or status in (404, 405):
+            hint = "" if names_model else " An OpenAI-compatible server's usually ends in /v1."
             return JudgeError(
-                f"{origin} does not know the model {model}, or the base URL is wrong (HTTP {status})."
+                f"{origin} does not know the model {model}, or the base URL is wrong (HTTP {status}).{hint}"
                 + self._quote()
             )
         if status == 413 or (status != 429 and _TOO_LONG.search(self._body)):

@@ -86,10 +86,12 @@ def agree(run: Run) -> Agreement:
     reader = LabelReader(criteria)
     pairs: dict[str, list[_Pair]] = {key: [] for key in criteria}
     counts: dict[str, Counter[str]] = {key: Counter() for key in criteria}
+    overruled = 0
     for position, case, result in run.rows():
         if not (labels := reader.read(case)):
             continue
         result, fitted = held_out_result(run, case, result) if result else (None, set())
+        overruled += bool(result and result.broken)
         for key, label in labels.items():
             if result is None:
                 counts[key]["pending"] += 1
@@ -106,7 +108,7 @@ def agree(run: Run) -> Agreement:
     found = {
         key: _agreement(criteria[key], pairs[key], counts[key], reader.off_scale[key]) for key in criteria
     }
-    return Agreement(found, reader.unmatched, (*reader.notes(), *_notes(found.values())))
+    return Agreement(found, reader.unmatched, (*reader.notes(), *_notes(found.values(), overruled)))
 
 
 def _unrounded(result: CriterionResult, score: Score) -> Score:
@@ -219,8 +221,13 @@ def _finding(
     return "better", f"The judge beats chance ({figure}), and beats {against}."
 
 
-def _notes(found: Iterable[CriterionAgreement]) -> Iterable[str]:
+def _notes(found: Iterable[CriterionAgreement], overruled: int) -> Iterable[str]:
     found = list(found)
+    if overruled:
+        yield (
+            f"{counted(overruled, 'labelled case')} broke a rule. Under that rubric, what counts here is the "
+            "score that the rule gave, and not a verdict of the judge."
+        )
     if fitted := max((one.cross_validated for one in found), default=0):
         yield (
             f"The calibration was fitted on {fitted:,} of these cases. Each counts with its cross-validated "

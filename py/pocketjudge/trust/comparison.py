@@ -140,7 +140,7 @@ def contrast(baseline: Run, run: Run) -> Comparison:
         ungraded=[other.identity.id for _, other in pairs if other.passed is None],
         worse=[change for change in changes if _severity(change) < (0, 0)],
         better=[change for change in reversed(changes) if _severity(change) > (0, 0)],
-        notes=_notes(pairing, pairs, len(missing), len(added)),
+        notes=(*_failed_checks(baseline, run), *_notes(pairing, pairs, len(missing), len(added))),
     )
 
 
@@ -231,6 +231,14 @@ def _finding(outcome: Outcome, overall: RateChange, missing: int) -> str:
         "steady": f"No clear change: {change}.",
         "improvement": f"Improvement: {change}.",
     }[outcome]
+
+
+def _failed_checks(baseline: Run, run: Run) -> list[str]:
+    return [
+        f"The judge failed its check in {name}, so this comparison should not be trusted."
+        for name, one in (("the baseline", baseline), ("the new run", run))
+        if one.check and one.check.state == "failed"
+    ]
 
 
 def _notes(

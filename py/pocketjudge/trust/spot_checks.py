@@ -17,7 +17,7 @@ from pocketjudge.core.rubric import Criterion
 from pocketjudge.core.run import Run
 from pocketjudge.core.scoring import score_case
 from pocketjudge.core.value import Value
-from pocketjudge.core.words import counted
+from pocketjudge.core.words import counted, interval, percent
 from pocketjudge.trust import statistics
 from pocketjudge.trust.doubt import margin
 from pocketjudge.trust.human import LabelReader, as_verdict, criteria_of, label_passes
@@ -46,6 +46,17 @@ class CorrectedRate(Value, frozen=True):
     # The pass rate that people would give.
     pass_rate: float | None
     interval: Interval | None
+
+    @property
+    def finding(self) -> str:
+        """Empty where there are too few labels for a rate."""
+        if self.pass_rate is None:
+            return ""
+        return (
+            f"Pass rate, corrected by {counted(self.labelled, 'random spot check')}: "
+            f"{percent(self.pass_rate)} ({interval(self.interval)}). "
+            f"The judge alone says {percent(self.judge_rate)}."
+        )
 
 
 class Estimate(Value, frozen=True):
@@ -109,12 +120,12 @@ class _Outcomes:
     def corrected(self) -> CorrectedRate:
         judge, human = np.array(self.judge, dtype=float), np.array(self.human, dtype=float)
         labelled = int((~np.isnan(human)).sum())
-        rate = interval = None
+        rate = bounds = None
         if labelled >= MIN_RANDOM_LABELS:
-            rate, interval = prediction_powered(judge, human, statistics.cluster_numbers(self.groups))
+            rate, bounds = prediction_powered(judge, human, statistics.cluster_numbers(self.groups))
         judge_rate = rounded(judge.mean()) if self.judge else None
         return CorrectedRate(
-            len(judge), self.errors, labelled, judge_rate, rounded(rate), rounded_interval(interval)
+            len(judge), self.errors, labelled, judge_rate, rounded(rate), rounded_interval(bounds)
         )
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from base64 import b64encode
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from importlib.resources import files
 from typing import NamedTuple, TextIO
 
@@ -12,12 +12,14 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 from pocketjudge.core import words
 from pocketjudge.core.case import Case
 from pocketjudge.core.labels import human_score
+from pocketjudge.core.ranking import worst_rows
 from pocketjudge.core.result import Row, Score
 from pocketjudge.core.rubric import Criterion, keyed_criteria
 from pocketjudge.core.run import Run
 from pocketjudge.core.scoring import passes
-from pocketjudge.core.summary import CriterionSummary, worst_rows
+from pocketjudge.core.summary import CriterionSummary
 from pocketjudge.files.exports import shown
+from pocketjudge.files.exports.spot_check import spot_check
 
 # A browser cannot open a page of 100,000 cases. The report says when it has left some out.
 CASES_PER_OUTCOME = 500
@@ -52,14 +54,15 @@ def write(run: Run, out: TextIO) -> None:
         human_score=human_score, other_fields=_other_fields, longest=CHARACTERS_PER_TEXT
     )
     environment.filters["thousands"] = "{:,}".format
-    style = _template("report.css")
+    style, summary = _template("report.css"), run.summary()
     out.writelines(
         environment.get_template("report.html.jinja").generate(
             setup=run.setup,
             began=shown.began(run),
-            summary=run.summary(),
+            summary=summary,
+            spot_check=spot_check(run, summary),
             criteria={key: criterion for key, (_, criterion) in keyed_criteria(run.setup.rubrics).items()},
-            listed=_listed(run.rows()),
+            listed=_listed(run),
             style=style,
             style_hash=b64encode(hashlib.sha256(style.encode()).digest()).decode(),
         )
@@ -71,19 +74,19 @@ def _without_controls(value: object) -> object:
     return shown.plain(value) if type(value) is str else value
 
 
-def _listed(rows: Iterable[Row]) -> dict[str, list[Row]]:
+def _listed(run: Run) -> dict[str, list[Row]]:
     """The worst failures and the first cases of every other outcome, in one pass."""
     listed: dict[str, list[Row]] = {"error": [], "pass": [], "pending": []}
 
     def failures() -> Iterator[Row]:
-        for row in rows:
+        for row in run.rows():
             status = row.result.status if row.result else "pending"
             if status == "fail":
                 yield row
             elif len(listed[status]) < CASES_PER_OUTCOME:
                 listed[status].append(row)
 
-    return {"fail": worst_rows(failures(), CASES_PER_OUTCOME), **listed}
+    return {"fail": worst_rows(run.setup.rubrics, failures(), CASES_PER_OUTCOME), **listed}
 
 
 def _bars(criterion: Criterion, figures: CriterionSummary) -> list[Bar]:

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 from typing import TextIO
 
+from pocketjudge.core.ranking import worst_rows
 from pocketjudge.core.result import Row
 from pocketjudge.core.run import Run
-from pocketjudge.core.summary import Summary, worst_rows
+from pocketjudge.core.summary import Summary
 from pocketjudge.core.words import CHECK_WORDS, counted, coverage, interval, number, percent, reason
 from pocketjudge.files.exports.shown import began, case_name, excerpt, judged_text, plain, title
+from pocketjudge.files.exports.spot_check import spot_check
 
 _LISTED_FAILURES = 10
 _LISTED_ERRORS = 5
@@ -37,6 +39,10 @@ def _overview(run: Run, summary: Summary) -> Iterator[str]:
         yield CHECK_WORDS[summary.check]
     if summary.check_notes:
         yield "\n".join(f"- {_code(note, 200)}" for note in summary.check_notes)
+    if checked := spot_check(run, summary):
+        if checked.corrected:
+            yield f"**{checked.corrected}**"
+        yield "\n".join(f"- {_code(key)}: {finding}" for key, finding in checked.by_criterion.items())
 
 
 def _figures(summary: Summary) -> Iterator[str]:
@@ -87,7 +93,9 @@ def _figures(summary: Summary) -> Iterator[str]:
 
 def _cases(run: Run, summary: Summary) -> Iterator[str]:
     if summary.failed:
-        yield from _listing("Worst cases", worst_rows(run.rows(), _LISTED_FAILURES), summary.failed)
+        yield from _listing(
+            "Worst cases", worst_rows(run.setup.rubrics, run.rows(), _LISTED_FAILURES), summary.failed
+        )
     if summary.errors:
         errors = (row for row in run.rows() if row.result and row.result.status == "error")
         yield from _listing("Grading errors", list(islice(errors, _LISTED_ERRORS)), summary.errors)
