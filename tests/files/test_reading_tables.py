@@ -231,3 +231,9 @@ def test_any_bytes_give_cases_or_a_message(tmp_path_factory, start, rest):
         assert list(read_cases(path))
     except InputError as error:
         assert "bytes" in str(error)
+
+
+def test_utf_16_appended_to_a_plain_file_is_refused(tmp_path):
+    (path := tmp_path / "cases.csv").write_bytes(b"id,output\n1,a\n" + "2,b\n".encode("utf-16"))
+    with pytest.raises(InputError, match="changes its text encoding"):
+        list(read_cases(path))

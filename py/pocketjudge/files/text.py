@@ -41,6 +41,7 @@ def encoding_of(path: Path) -> str:
     with path.open("rb") as file:
         while (block := file.read(1 << 16) + file.readline(MAX_ROW_CHARS)) and block.isascii():
             pass
+        skipped = file.tell() - len(block)
     telling = _FIRST_TELLING_BYTES.search(block)
     if telling is None:
         return "utf_8"
@@ -53,7 +54,11 @@ def encoding_of(path: Path) -> str:
     usable = [match.encoding for match in matches if match.encoding != "cp1252" or not _GARBLE.search(line)]
     if not usable:
         raise InputError(f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    return min(usable, key=_ENCODINGS.index)
+    encoding = min(usable, key=_ENCODINGS.index)
+    if encoding in ("utf_16", "utf_32") and skipped + start:
+        # As when PowerShell appends to a plain file.
+        raise InputError(f"{path.name} changes its text encoding part of the way through. Save it as UTF-8.")
+    return encoding
 
 
 def read_lines(path: Path, encoding: str, longest: int) -> Iterator[str]:
