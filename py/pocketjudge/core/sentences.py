@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 
 _CANDIDATE = re.compile(
+    # The first test only saves trying each form at every letter.
+    r"(?=\W)(?:"
     r"(?<![.!?\u2026])(?P<stop>[.!?\u2026]++)[\"'\u201d\u2019)\]*_]*+(?P<space>\s++)"
     r"|[\u3002\uff01\uff1f]++"
     # A blank line or a list item ends a sentence too, except after a greeting such as "Dear Ann,".
-    r"|(?<![,\s])[^\S\n]*+\n(?=[^\S\n]*+(?:\n|[-*\u2022#]|\d{1,3}[.)] ))\s*+"
+    r"|(?<![,\s])[^\S\n]*+\n(?=[^\S\n]*+(?:\n|[-*\u2022#]|\d{1,3}[.)] ))\s*+)"
 )
 _LAST_WORD = re.compile(r"[\w.]*\Z")
 _LIST_NUMBER = re.compile(r"(?:^|\n)[ #*]*\d{1,3}\Z")

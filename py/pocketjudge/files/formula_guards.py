@@ -18,7 +18,8 @@ _MIDDLE, _GUARDED_MIDDLE = re.compile(rf"([{_CUTS}]){_CALL}"), re.compile(rf"([{
 
 
 def guarded(text: str) -> str:
-    text = _MIDDLE.sub(r"\1'", text)
+    if "(" in text or "|" in text:
+        text = _MIDDLE.sub(r"\1'", text)
     return f"'{text}" if _START.match(text) else text
 
 
