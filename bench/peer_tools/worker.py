@@ -35,6 +35,7 @@ async def pocketjudge(task: dict) -> Grade:
 
 
 async def deepeval(task: dict, strict: bool = False) -> Grade:
+    from deepeval.errors import DeepEvalError
     from deepeval.metrics import GEval
     from deepeval.metrics.g_eval.schema import ReasonScore
     from deepeval.models import LocalModel
@@ -61,7 +62,7 @@ async def deepeval(task: dict, strict: bool = False) -> Grade:
         await metric.a_measure(test, _show_indicator=False)
         return metric.is_successful()
 
-    return by_criterion(task, ask)
+    return by_criterion(task, ask, DeepEvalError)
 
 
 async def inspect(task: dict) -> Grade:
@@ -101,13 +102,13 @@ async def autoevals(task: dict) -> Grade:
     return by_criterion(task, ask)
 
 
-def by_criterion(task: dict, ask: Ask) -> Grade:
+def by_criterion(task: dict, ask: Ask, *refusals: type[Exception]) -> Grade:
     async def grade(case: dict) -> Verdicts:
         verdicts: Verdicts = []
         for criterion in task["criteria"]:
             try:
                 verdicts.append(await ask(case, criterion))
-            except (ValueError, KeyError) as error:
+            except (ValueError, KeyError, *refusals) as error:
                 # How these tools refuse a reply. Any other error is a fault of the set-up, and ends the run.
                 print(f"{task['tool']}: {error!r:.200}", file=sys.stderr)
                 verdicts.append(None)
