@@ -105,7 +105,7 @@ class HttpFault(Exception):
             return JudgeError(f"{origin} says that the account has no credit left (HTTP {status}).")
         names_model = status < 500 and _UNKNOWN_MODEL.search(self._body)
         if names_model or status in (404, 405):
-            hint = "" if names_model else " An OpenAI-compatible server's usually ends in /v1."
+            hint = "" if names_model else " For an OpenAI-compatible server, it usually ends in /v1."
             return JudgeError(
                 f"{origin} does not know the model {model}, or the base URL is wrong (HTTP {status}).{hint}"
                 + self._quote()
