@@ -59,7 +59,10 @@ forbid = "${markup}"`;
   // A run that the page stored, with their text in every field that is shown, and their server as its judge.
   const { stores } = JSON.parse(readFileSync(new URL("stored/workbench-1.json", import.meta.url), "utf8"));
   const [first, second] = stores.chunks.records.map(({ value }) => value.utf8);
+  // Only a run with this release's prompts is offered Resume.
+  const [, current] = readFileSync("py/pocketjudge/core/prompt.py", "utf8").match(/^PROMPT_VERSION = (\d+)/m);
   const run = (first + second.split(/(?<=\n)/)[0])
+    .replace(/(?<="prompt_version":)\d+/, current)
     .replace(/http:[^"]*/, server.url)
     .replace(/"(fr|custom|correct|Paris\.|Is it correct\?|Capital of France\?)"/g, `"${markup}"`)
     .replace("openai:mock", `openai:${markup}`);
