@@ -100,7 +100,7 @@ def test_short_western_texts(read, answer):
 )
 def test_another_code_page_is_refused_rather_than_garbled(read, answer, encoding):
     with pytest.raises(InputError, match="Save it as UTF-8"):
-        read(table([["output"], [answer]]).encode(encoding))
+        read(table([["output"], [answer[:2]], [answer]]).encode(encoding))
 
 
 def test_mixed_encodings_name_the_line(read):

@@ -51,7 +51,7 @@ def encoding_of(path: Path) -> str:
     start = max(block.rfind(b"\n", 0, telling.start()) + 1, telling.start() - 200)
     line = block[start : telling.end()]
     matches = from_bytes(line, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    usable = [match.encoding for match in matches if match.encoding != "cp1252" or not _GARBLE.search(line)]
+    usable = [match.encoding for match in matches if match.encoding != "cp1252" or not _GARBLE.search(block)]
     if not usable:
         raise InputError(f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
     encoding = min(usable, key=_ENCODINGS.index)
