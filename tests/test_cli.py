@@ -86,6 +86,22 @@ def test_a_run_prints_one_object_and_exports_in_order(cli, server):
     assert cli("export", "run", "--format", "csv", "--out", "run").status == 2
 
 
+def test_a_run_says_how_many_verdicts_were_cached(cli, server):
+    assert "cache" not in cli(*command(server)).err
+    write_cases(["good", "bad", "good, and new"])
+    assert "2 verdicts came from the cache" in cli(*command(server)).err
+    assert "cache" not in cli(*command(server, "--no-cache")).err
+
+
+@pytest.mark.parametrize("more", [(), ("--dry-run",)])
+def test_a_label_that_fits_no_criterion_is_named_at_the_start(cli, server, more):
+    Path("cases.jsonl").write_text('{"output": "good", "mine": "yes"}')
+    assert cli(*command(server, "--map", "human.okay=mine", *more)).err.startswith(
+        'No criterion is named "okay", so 1 label went unused. The criteria are: ok.'
+    )
+    assert "unused" not in cli(*command(server, "--map", "human.OK=mine", *more)).err
+
+
 @pytest.mark.parametrize("on_a_terminal", [False, True])
 def test_users_text_stays_text_in_every_command(cli, server, monkeypatch, on_a_terminal):
     text = "[/b][red]:tada: \x1b]0;title\x07\x9b2J\r\u202e\u2067"

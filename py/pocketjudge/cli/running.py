@@ -22,14 +22,17 @@ from pocketjudge.cli.terminal import complain, print_json
 from pocketjudge.core.basis import digest
 from pocketjudge.core.check import Check
 from pocketjudge.core.errors import InputError, PocketJudgeError
+from pocketjudge.core.rubric import keyed_criteria
 from pocketjudge.core.setup import Setup
 from pocketjudge.core.summary import Summary
 from pocketjudge.core.words import counted, percent
 from pocketjudge.files.case_spool import CaseSpool
 from pocketjudge.files.run_file import RunFile
 from pocketjudge.run.loop import grade_run
+from pocketjudge.trust.human import LabelReader
 
 RUNS_FOLDER = Path("pocketjudge-runs")
+_LABEL_NOTES = 3
 
 _Opener = Callable[[Setup], AbstractContextManager[RunFile]]
 
@@ -73,6 +76,7 @@ def parse_mapping(pairs: list[str]) -> dict[str, str]:
 
 def run(job: Job, cases: Path, out: Path | None, gate: Gate, ray: RayOptions | None, as_json: bool) -> Exit:
     with closing(job.spool(cases)) as spool:
+        _mention_unused_labels(job, spool)
         opened = partial(_opened, cases, spool, out)
         if job.judge and sys.stderr.isatty():
             complain("Starting the judge ...")
@@ -88,10 +92,22 @@ def run(job: Job, cases: Path, out: Path | None, gate: Gate, ray: RayOptions | N
     return status
 
 
+def _mention_unused_labels(job: Job, spool: CaseSpool) -> None:
+    """Otherwise a misspelt name shows only in `agree`, once the whole run is done."""
+    if criteria := {key: criterion for key, (_, criterion) in keyed_criteria(job.rubrics).items()}:
+        labels = LabelReader(criteria)
+        for case in spool:
+            labels.read(case)
+        for note in labels.notes()[:_LABEL_NOTES]:
+            complain(note)
+
+
 async def _grade_here(job: Job, opened: _Opener) -> RunFile:
     async with job.grader() as grader:
         with opened(grader.setup) as run_file, progress(run_file, grader) as on_row:
             await grade_run(run_file, grader, on_row)
+    if cached := grader.cached_verdicts:
+        complain(f"{counted(cached, 'verdict')} came from the cache. To ask the judge again, add --no-cache.")
     return run_file
 
 
@@ -134,6 +150,7 @@ def rehearse(job: Job, cases: Path, as_json: bool) -> Exit:
     from pocketjudge.api.dry_run import dry_run
 
     with closing(job.spool(cases)) as spool:
+        _mention_unused_labels(job, spool)
         rehearsal = asyncio.run(dry_run(job, spool))
     if as_json:
         print_json(rehearsal)

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 import msgspec
@@ -32,7 +32,7 @@ def cache_key(*parts: object) -> bytes:
     return hashlib.sha256(msgspec.json.encode((PROMPT_VERSION, *parts))).digest()
 
 
-@dataclass(frozen=True)
+@dataclass
 class Asker:
     judge: Judge
     info: JudgeInfo
@@ -40,6 +40,7 @@ class Asker:
     cache: Cache | None = None
     # The judge check sets this, since what it finds must not depend on which calls got through.
     raises_outages: bool = False
+    cached_verdicts: int = field(default=0, init=False)
 
     @classmethod
     async def start(cls, judge: Judge, mode: Mode | None, cache: Cache | None) -> "Asker":
@@ -52,6 +53,7 @@ class Asker:
             return await self._ask_judge(rubric, case, asked)
         key = cache_key(self.info, asked)
         if cached := _cached_verdicts(self.cache.get(key), rubric.judged):
+            self.cached_verdicts += len(cached)
             return cached, Usage()
         answers, usage = await self._ask_judge(rubric, case, asked)
         if all(isinstance(answer, Verdict) for answer in answers):

@@ -70,6 +70,11 @@ class Grader:
             limits.append(self._generator.model.concurrency)
         return min(limits, default=1)
 
+    @property
+    def cached_verdicts(self) -> int:
+        """How many of the cases' verdicts have come from the cache."""
+        return self._asker.cached_verdicts if self._asker else 0
+
     async def check(self) -> Check:
         """Try the judge on the rubrics' controls, in any mode."""
         return (
