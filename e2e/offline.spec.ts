@@ -87,6 +87,12 @@ test("a new release replaces the cached one, but not under someone's work", asyn
   release(host.folder, "third");
   const other = await context.newPage();
   await other.goto(host.url);
+  await other.evaluate(() =>
+    addEventListener("click", async () => {
+      // Requests during the switch, as from a tab that is still starting Python.
+      for (const end = Date.now() + 500; Date.now() < end; ) await (await fetch("icon.svg")).text();
+    }),
+  );
   await other.getByRole("button", { name: "Reload for the new release" }).click();
   await expect(other.locator("html")).toHaveAttribute("data-release", "third");
 

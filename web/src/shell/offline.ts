@@ -20,9 +20,20 @@ function markInUse() {
   navigator.locks.request(IN_USE, { mode: "shared" }, () => new Promise(() => {})).catch(() => {});
 }
 
+async function switchTo(release: ServiceWorker) {
+  release.postMessage({ type: "SKIP_WAITING" });
+  // If any tab makes a request just then, Chromium puts the switch off for up to five minutes.
+  // It tries again whenever a page or a worker starts.
+  for (;;) {
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+    if (release.state !== "installed") return;
+    new Worker(new URL("../workers/nudge.worker.ts", import.meta.url), { type: "module" });
+  }
+}
+
 export function applyUpdate() {
   mayReload = true;
-  if (registration?.waiting) registration.waiting.postMessage({ type: "SKIP_WAITING" });
+  if (registration?.waiting) void switchTo(registration.waiting);
   else location.reload();
 }
 
