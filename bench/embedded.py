@@ -138,7 +138,10 @@ async def main() -> None:
     parser.add_argument("model", help="a hub name or a folder")
     parser.add_argument("--short", type=int, default=16, help="how many short cases")
     parser.add_argument("--long", type=int, default=4, help="how many long cases")
+    parser.add_argument("--float32", action="store_true", help="as on a CPU with no half precision")
     arguments = parser.parse_args()
+    if arguments.float32:
+        patch("pocketjudge.judges.hf_loading.choose_device", return_value=("cpu", torch.float32)).start()
     loaded, judge = load_model(arguments.model), HfJudge(arguments.model)
     # The bare pass runs on the judge's own copy of the weights.
     with patch("pocketjudge.judges.hf.load_model", return_value=loaded):
