@@ -14,7 +14,7 @@ from pocketjudge.core.basis import digest
 from pocketjudge.core.calibration import case_mark
 from pocketjudge.core.judge import Usage
 from pocketjudge.core.result import Row
-from pocketjudge.core.rubric import keyed_criteria
+from pocketjudge.core.rubric import criteria_of
 from pocketjudge.core.summary import Summary, Tally
 from pocketjudge.core.value import Value
 from pocketjudge.files.run_file import RunFile
@@ -35,7 +35,7 @@ class Progress(Value, frozen=True):
 class OpenRun:
     def __init__(self, file: RunFile) -> None:
         self.file = file
-        self.criteria = {key: pair[1] for key, pair in keyed_criteria(file.setup.rubrics).items()}
+        self.criteria = criteria_of(file.setup.rubrics)
         self.index = RowIndex(file.rows(), self.criteria)
         self._summary: Summary | None = None
         self._outline: Outline | None = None

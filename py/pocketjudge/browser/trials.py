@@ -9,7 +9,7 @@ from pocketjudge.core.case import Case
 from pocketjudge.core.errors import InputError
 from pocketjudge.core.readiness import ready_cases
 from pocketjudge.core.result import Row
-from pocketjudge.core.rubric import keyed_criteria
+from pocketjudge.core.rubric import criteria_of
 from pocketjudge.core.value import Value
 from pocketjudge.core.words import CHECK_WORDS
 
@@ -46,7 +46,7 @@ async def grade(request: Trial, host: Host) -> Tried:
     setup = grader.setup
     if setup.judge:
         request.refuse_self_grading([case], setup.judge.name)
-    criteria = {key: criterion for key, (_, criterion) in keyed_criteria(setup.rubrics).items()}
+    criteria = criteria_of(setup.rubrics)
     row = view_row(Row(request.position, case, await grader.grade(case)), criteria)
     return Tried(row, list(view_prompts(setup.rubrics, case, setup.mode or "read")))
 

@@ -8,7 +8,7 @@ from pocketjudge.api.grading import sole_writer
 from pocketjudge.cli.terminal import say
 from pocketjudge.core.case import Case, HumanLabel
 from pocketjudge.core.labels import human_score, label_score, read_label
-from pocketjudge.core.rubric import Criterion, keyed_criteria
+from pocketjudge.core.rubric import Criterion, criteria_of
 from pocketjudge.core.words import counted
 from pocketjudge.files.exports.shown import case_texts, plain
 from pocketjudge.files.run_file import RunFile
@@ -20,7 +20,7 @@ _CHOICES = {"likert": "1-5", "binary": "y/n", "pairwise": "a/b/tie"}
 def label(path: Path, purpose: Purpose, count: int) -> None:
     done = 0
     with sole_writer(path), RunFile.open(path) as run:
-        criteria = {key: one for key, (_, one) in keyed_criteria(run.setup.rubrics).items() if not one.metric}
+        criteria = {key: one for key, one in criteria_of(run.setup.rubrics).items() if not one.metric}
         picks = choose(run, purpose, count)
         for number, pick in enumerate(picks, start=1):
             case = pick.case

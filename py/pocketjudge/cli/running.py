@@ -22,7 +22,7 @@ from pocketjudge.cli.terminal import complain, print_json
 from pocketjudge.core.basis import digest
 from pocketjudge.core.check import Check
 from pocketjudge.core.errors import InputError, PocketJudgeError
-from pocketjudge.core.rubric import keyed_criteria
+from pocketjudge.core.rubric import criteria_of
 from pocketjudge.core.setup import Setup
 from pocketjudge.core.summary import Summary
 from pocketjudge.core.words import counted, percent
@@ -94,7 +94,7 @@ def run(job: Job, cases: Path, out: Path | None, gate: Gate, ray: RayOptions | N
 
 def _mention_unused_labels(job: Job, spool: CaseSpool) -> None:
     """Otherwise a misspelt name shows only in `agree`, once the whole run is done."""
-    if criteria := {key: criterion for key, (_, criterion) in keyed_criteria(job.rubrics).items()}:
+    if criteria := criteria_of(job.rubrics):
         labels = LabelReader(criteria)
         for case in spool:
             labels.read(case)

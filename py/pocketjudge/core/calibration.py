@@ -14,7 +14,7 @@ from pocketjudge.core.case import Case
 from pocketjudge.core.errors import InputError
 from pocketjudge.core.nesting import SAFE_DEPTH, too_deep_at
 from pocketjudge.core.result import Verdict
-from pocketjudge.core.rubric import LIKERT_HIGH, LIKERT_LOW, Rubric, Scale, keyed_criteria
+from pocketjudge.core.rubric import LIKERT_HIGH, LIKERT_LOW, Rubric, Scale, criteria_of
 from pocketjudge.core.scales import is_verdict
 from pocketjudge.core.scoring import share_of
 from pocketjudge.core.signals import signals
@@ -78,7 +78,7 @@ class Calibration(Value, frozen=True):
         self.check_criteria(setup.rubrics)
 
     def check_criteria(self, rubrics: Sequence[Rubric]) -> None:
-        known = {key: criterion for key, (_, criterion) in keyed_criteria(rubrics).items()}
+        known = criteria_of(rubrics)
         for key, fit in self.criteria.items():
             if not (
                 key in known

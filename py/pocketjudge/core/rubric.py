@@ -79,6 +79,10 @@ def keyed_criteria(rubrics: Sequence[Rubric]) -> dict[str, tuple[Rubric, Criteri
     }
 
 
+def criteria_of(rubrics: Sequence[Rubric]) -> dict[str, Criterion]:
+    return {key: criterion for key, (_, criterion) in keyed_criteria(rubrics).items()}
+
+
 def normalise(score: float, low: float = LIKERT_LOW, high: float = LIKERT_HIGH) -> float:
     """Place a score between 0 and 1 on its scale."""
     return (score - low) / (high - low)

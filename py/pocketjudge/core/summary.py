@@ -10,7 +10,7 @@ from pocketjudge.core.intervals import Interval, RateTally
 from pocketjudge.core.judge import Usage
 from pocketjudge.core.labels import LEVELS
 from pocketjudge.core.result import CriterionResult, Result, Row, Score, Status
-from pocketjudge.core.rubric import Criterion, Rubric, Scale, keyed_criteria
+from pocketjudge.core.rubric import Criterion, Rubric, Scale, criteria_of
 from pocketjudge.core.scoring import share_of
 from pocketjudge.core.value import Value
 
@@ -152,7 +152,7 @@ class Tally:
     def __init__(self, rubrics: Sequence[Rubric]) -> None:
         self._overall = _Outcomes()
         self._rubrics = {rubric.name: _Outcomes() for rubric in rubrics}
-        self._criteria = {key: _CriterionTally(pair[1]) for key, pair in keyed_criteria(rubrics).items()}
+        self._criteria = {key: _CriterionTally(one) for key, one in criteria_of(rubrics).items()}
         self._broken: Counter[str] = Counter()
         self._usage = Usage()
         self._cases = self._pending = self._flagged = 0

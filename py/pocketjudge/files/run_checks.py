@@ -13,7 +13,7 @@ from pocketjudge.core.errors import InputError
 from pocketjudge.core.metrics import METRICS
 from pocketjudge.core.readiness import check_rubrics
 from pocketjudge.core.result import Result
-from pocketjudge.core.rubric import LIKERT_HIGH, Rubric, keyed_criteria
+from pocketjudge.core.rubric import LIKERT_HIGH, Rubric, criteria_of
 from pocketjudge.core.rules import MAX_COUNT, RULE_KINDS
 from pocketjudge.core.scales import is_score, is_verdict
 from pocketjudge.core.setup import Setup
@@ -32,7 +32,7 @@ class RunChecks:
             raise ValueError(str(error).rstrip(".")) from None
         for rubric in setup.rubrics:
             _check_rubric(rubric)
-        self._criteria = {key: criterion for key, (_, criterion) in keyed_criteria(setup.rubrics).items()}
+        self._criteria = criteria_of(setup.rubrics)
         self._names = {rubric.name for rubric in setup.rubrics}
 
     def result(self, result: Result) -> None:

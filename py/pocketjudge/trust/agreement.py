@@ -9,12 +9,12 @@ import numpy as np
 from pocketjudge.core.intervals import Interval, RateTally
 from pocketjudge.core.labels import LEVELS
 from pocketjudge.core.result import CriterionResult, Score
-from pocketjudge.core.rubric import Criterion, Scale
+from pocketjudge.core.rubric import Criterion, Scale, criteria_of
 from pocketjudge.core.run import Run
 from pocketjudge.core.value import Value
 from pocketjudge.core.words import counted, percent
 from pocketjudge.trust import statistics
-from pocketjudge.trust.human import LabelReader, criteria_of, label_passes, label_scale, level
+from pocketjudge.trust.human import LabelReader, label_passes, label_scale, level
 from pocketjudge.trust.rescoring import held_out_result
 from pocketjudge.trust.statistics import rounded, rounded_interval
 
@@ -82,7 +82,7 @@ class _Pair(NamedTuple):
 
 
 def agree(run: Run) -> Agreement:
-    criteria = criteria_of(run)
+    criteria = criteria_of(run.setup.rubrics)
     reader = LabelReader(criteria)
     pairs: dict[str, list[_Pair]] = {key: [] for key in criteria}
     counts: dict[str, Counter[str]] = {key: Counter() for key in criteria}

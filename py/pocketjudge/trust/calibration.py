@@ -22,7 +22,7 @@ from pocketjudge.core.case import Case
 from pocketjudge.core.intervals import Z_95
 from pocketjudge.core.labels import LEVELS
 from pocketjudge.core.result import Score, Verdict
-from pocketjudge.core.rubric import Criterion, Rubric, keyed_criteria
+from pocketjudge.core.rubric import Criterion, Rubric, criteria_of, keyed_criteria
 from pocketjudge.core.run import Run
 from pocketjudge.core.scoring import share_of
 from pocketjudge.core.signals import signals
@@ -30,7 +30,7 @@ from pocketjudge.core.value import Value
 from pocketjudge.core.words import counted, percent
 from pocketjudge.trust import statistics
 from pocketjudge.trust.fitting import Examples
-from pocketjudge.trust.human import LabelReader, criteria_of, level
+from pocketjudge.trust.human import LabelReader, level
 from pocketjudge.trust.statistics import Floats, Ints, rounded
 
 MIN_LABELS = 20
@@ -108,7 +108,7 @@ class _Gathered:
 
 def calibrate(run: Run, seed: int = 0) -> CalibrationReport:
     keyed = keyed_criteria(run.setup.rubrics)
-    reader = LabelReader(criteria_of(run))
+    reader = LabelReader(criteria_of(run.setup.rubrics))
     gathered = {
         key: _Gathered(criterion, seed) for key, (_, criterion) in keyed.items() if not criterion.metric
     }

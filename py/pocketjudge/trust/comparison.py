@@ -10,11 +10,11 @@ from pocketjudge.core.basis import Basis
 from pocketjudge.core.errors import InputError
 from pocketjudge.core.intervals import Interval
 from pocketjudge.core.result import Score, Status
+from pocketjudge.core.rubric import criteria_of
 from pocketjudge.core.run import Run
 from pocketjudge.core.setup import Setup
 from pocketjudge.core.value import Value
 from pocketjudge.core.words import counted, percent
-from pocketjudge.trust.human import criteria_of
 from pocketjudge.trust.pairing import Identity, Pairing, pair
 from pocketjudge.trust.statistics import Ints, change_interval, cluster_numbers, rounded, rounded_interval
 
@@ -96,8 +96,8 @@ def contrast(baseline: Run, run: Run) -> Comparison:
 
     Where the setups differ, a change may come from the grading, and so cannot gate a release.
     """
-    shared = criteria_of(baseline)
-    keys = [key for key in criteria_of(run) if key in shared]
+    shared = criteria_of(baseline.setup.rubrics)
+    keys = [key for key in criteria_of(run.setup.rubrics) if key in shared]
     old, new = _entries(baseline, keys), _entries(run, keys)
     pairing = pair([entry.identity for entry in old], [entry.identity for entry in new])
     places = sorted(pairing.by_id + pairing.by_input)

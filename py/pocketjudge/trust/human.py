@@ -6,16 +6,11 @@ from collections.abc import Mapping
 from pocketjudge.core.case import Case
 from pocketjudge.core.labels import LEVELS, human_label, label_score
 from pocketjudge.core.result import Score
-from pocketjudge.core.rubric import LIKERT_LOW, Criterion, keyed_criteria
-from pocketjudge.core.run import Run
+from pocketjudge.core.rubric import LIKERT_LOW, Criterion
 from pocketjudge.core.scoring import passes
 from pocketjudge.core.words import counted
 
 _WANTED = {"likert": "a score from 1 to 5", "binary": "yes or no", "pairwise": "a, b or tie"}
-
-
-def criteria_of(run: Run) -> dict[str, Criterion]:
-    return {key: criterion for key, (_, criterion) in keyed_criteria(run.setup.rubrics).items()}
 
 
 def label_scale(criterion: Criterion) -> str:

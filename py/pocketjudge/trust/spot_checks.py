@@ -13,14 +13,14 @@ from pocketjudge.core.errors import InputError
 from pocketjudge.core.intervals import Interval, wilson
 from pocketjudge.core.labels import human_score
 from pocketjudge.core.result import Row, Score, Verdict
-from pocketjudge.core.rubric import Criterion
+from pocketjudge.core.rubric import Criterion, criteria_of
 from pocketjudge.core.run import Run
 from pocketjudge.core.scoring import score_case
 from pocketjudge.core.value import Value
 from pocketjudge.core.words import counted, interval, percent
 from pocketjudge.trust import statistics
 from pocketjudge.trust.doubt import margin
-from pocketjudge.trust.human import LabelReader, as_verdict, criteria_of, label_passes
+from pocketjudge.trust.human import LabelReader, as_verdict, label_passes
 from pocketjudge.trust.rescoring import held_out_result
 from pocketjudge.trust.statistics import Floats, Ints, rounded, rounded_interval
 
@@ -99,7 +99,7 @@ def choose(run: Run, purpose: Purpose, count: int, seed: int = 0) -> list[Pick]:
 
 
 def _judged(run: Run) -> dict[str, Criterion]:
-    return {key: criterion for key, criterion in criteria_of(run).items() if not criterion.metric}
+    return {key: one for key, one in criteria_of(run.setup.rubrics).items() if not one.metric}
 
 
 class _Outcomes:
@@ -131,7 +131,7 @@ class _Outcomes:
 
 def estimate(run: Run) -> Estimate:
     """Correct the run's pass rates for the judge's errors. Only labels marked as drawn at random count."""
-    judged, reader = _judged(run), LabelReader(criteria_of(run))
+    judged, reader = _judged(run), LabelReader(criteria_of(run.setup.rubrics))
     overall, criteria = _Outcomes(), {key: _Outcomes() for key in judged}
     pending = unused = unfinished = 0
     for _, case, result in run.rows():

@@ -14,7 +14,7 @@ from pocketjudge.core.case import Case
 from pocketjudge.core.labels import human_score
 from pocketjudge.core.ranking import worst_rows
 from pocketjudge.core.result import Row, Score
-from pocketjudge.core.rubric import Criterion, keyed_criteria
+from pocketjudge.core.rubric import Criterion, criteria_of
 from pocketjudge.core.run import Run
 from pocketjudge.core.scoring import passes
 from pocketjudge.core.summary import CriterionSummary
@@ -61,7 +61,7 @@ def write(run: Run, out: TextIO) -> None:
             began=shown.began(run),
             summary=summary,
             spot_check=spot_check(run, summary),
-            criteria={key: criterion for key, (_, criterion) in keyed_criteria(run.setup.rubrics).items()},
+            criteria=criteria_of(run.setup.rubrics),
             listed=_listed(run),
             style=style,
             style_hash=b64encode(hashlib.sha256(style.encode()).digest()).decode(),
