@@ -98,9 +98,11 @@ def test_short_western_texts(read, answer):
         ("こんにちは、元気ですか", "cp932"),
     ],
 )
-def test_another_code_page_is_refused_rather_than_garbled(read, answer, encoding):
+@pytest.mark.parametrize("after_a_short_row", [False, True])
+def test_another_code_page_is_refused_rather_than_garbled(read, answer, encoding, after_a_short_row):
+    rows = [[answer[:2]], [answer]] if after_a_short_row else [[answer]]
     with pytest.raises(InputError, match="Save it as UTF-8"):
-        read(table([["output"], [answer[:2]], [answer]]).encode(encoding))
+        read(table([["output"], *rows]).encode(encoding))
 
 
 def test_mixed_encodings_name_the_line(read):
